@@ -1,0 +1,1 @@
+"""Which pictures show the same scene: embeddings, a shortlist, SIFT, verification and connections."""

@@ -1,0 +1,42 @@
+"""A picture's look: its scene embedding and its colours, as one vector."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+SIDE_PX = 126  # with colour and exposure beside it, as good at finding a moment as 224 px, in a third of the time
+_LUMA_EDGES = (64, 128, 192)
+_CHROMA_EDGES = (104, 116, 124, 132, 140, 152)  # finest around grey, where the colour of the light shows
+_COLOUR_BINS = (len(_LUMA_EDGES) + 1) * (len(_CHROMA_EDGES) + 1) ** 2
+_SHARES = (0.42, 0.42, 0.16)  # of the class token, the mean patch token and the colours in a cosine
+_MEAN_DOUBT = 3  # the mean of a few pictures is mostly those pictures, so it is shrunk as if this many more were zero
+
+
+def describe(tokens: NDArray[np.float32], square: NDArray[np.uint8]) -> bytes:
+    """The stored look, from the model's (2, size) tokens and the picture that it saw."""
+    luma, blue, red = np.asarray(Image.fromarray(square).convert("YCbCr")).reshape(-1, 3).T
+    steps = len(_CHROMA_EDGES) + 1
+    bins = (np.digitize(luma, _LUMA_EDGES) * steps + np.digitize(blue, _CHROMA_EDGES)) * steps
+    colours = np.sqrt(np.bincount(bins + np.digitize(red, _CHROMA_EDGES), minlength=_COLOUR_BINS))
+    return np.concatenate([_unit(part) for part in (*tokens, colours)]).astype("<f2").tobytes()
+
+
+def centred(stored: list[bytes]) -> NDArray[np.float32]:
+    """Unit rows, less what the whole event has in common; their dot products are the cosines used everywhere."""
+    if not stored:
+        return np.zeros((0, 0), np.float32)
+    looks = np.stack([np.frombuffer(look, "<f2") for look in stored]).astype(np.float32)
+    looks -= looks.sum(axis=0) / (len(looks) + _MEAN_DOUBT)
+    size = (looks.shape[1] - _COLOUR_BINS) // 2
+    parts = np.split(looks, [size, 2 * size], axis=1)
+    return np.hstack([share**0.5 * _unit(part) for share, part in zip(_SHARES, parts, strict=True)])
+
+
+def cosine(first: bytes, second: bytes) -> float:
+    """Between two stored looks, with no regard to their event."""
+    a, b = (_unit(np.frombuffer(look, "<f2").astype(np.float32)) for look in (first, second))
+    return float(a @ b)
+
+
+def _unit(vectors: NDArray) -> NDArray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

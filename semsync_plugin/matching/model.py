@@ -1,0 +1,44 @@
+"""Finding the scene model's files."""
+
+import hashlib
+from pathlib import Path
+
+from ..errors import SemsyncError
+from . import looks
+
+HUB_NAME = "facebook/dinov2-small"
+_FILES = ("config.json", "model.safetensors")
+
+
+def locate(folder: Path | None) -> Path:
+    """The named folder, or else Hugging Face's cached copy, which is downloaded the first time."""
+    if folder is not None:
+        if lacking := [name for name in _FILES if not (folder / name).is_file()]:
+            raise SemsyncError(f"The model folder {folder} lacks {' and '.join(lacking)}. {_how_to_get()}")
+        return folder
+    import huggingface_hub
+
+    cached = [huggingface_hub.try_to_load_from_cache(HUB_NAME, name) for name in _FILES]
+    if all(isinstance(path, str) for path in cached):
+        return Path(str(cached[0])).parent
+    try:
+        config, _ = (huggingface_hub.hf_hub_download(HUB_NAME, name) for name in _FILES)
+    except Exception as error:  # the hub's client has no one base class for network, proxy and disk failures
+        raise SemsyncError(
+            f"The scene model is not on this computer, and could not be downloaded ({type(error).__name__}). "
+            f"Connect to the internet once and run this again. Or: {_how_to_get()}"
+        ) from error
+    return Path(str(config)).parent
+
+
+def extractor(folder: Path) -> str:
+    """The name under which this model's looks are stored: the same weights give the same, wherever they lie."""
+    with (folder / "model.safetensors").open("rb") as weights:
+        return f"look-{looks.SIDE_PX}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:12]}"
+
+
+def _how_to_get() -> str:
+    return (
+        f"Copy {' and '.join(_FILES)} (88 MB) from https://huggingface.co/{HUB_NAME} into a folder, "
+        "and name it with --model FOLDER or SEMSYNC_MODEL."
+    )

@@ -1,0 +1,1 @@
+"""One file in; its times, device and pixels out."""
