@@ -1,0 +1,66 @@
+"""Tying clocks together: the surest link first, and then each link again in the light of all the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .posterior import Group, Link, Linker
+
+_MIN_CONFIDENCE = 0.5  # a weaker link would lend its pictures to the wrong times
+MIN_EVIDENCE = 1.0  # pictures must speak for a link; a prior alone makes none
+_NEIGHBOURS = 4
+_SWEEPS = 2
+Clocks = frozenset[int]
+
+
+@dataclass(frozen=True)
+class Cluster:
+    offsets_s: Group
+    parts: tuple[Clocks, ...] = ()  # the clusters that it was merged from, at every level
+
+
+def merge(linker: Linker, usable: list[int]) -> list[Cluster]:
+    clusters = {frozenset([clock]): Cluster({clock: 0.0}) for clock in usable}
+    links: dict[tuple[Clocks, Clocks], Link] = {}
+    while len(clusters) > 1:
+        for a, b in _candidates(linker, list(clusters)):
+            if (a, b) not in links:
+                links[a, b] = linker.link(clusters[a].offsets_s, clusters[b].offsets_s)
+        good = [pair for pair, link in links.items() if _holds(link)]
+        if not good:
+            break
+        a, b = max(good, key=lambda pair: (round(links[pair].confidence, 3), links[pair].evidence))
+        fixed, moving = clusters.pop(a), clusters.pop(b)
+        moved = {clock: by + links[a, b].shift_s for clock, by in moving.offsets_s.items()}
+        clusters[a | b] = Cluster(fixed.offsets_s | moved, (*fixed.parts, *moving.parts, a, b))
+        links = {pair: link for pair, link in links.items() if a not in pair and b not in pair}
+    return list(clusters.values())
+
+
+def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]]:
+    """Estimate each part against all the rest. Returns the offsets, and the link that holds each part in place."""
+    offsets_s, links = dict(cluster.offsets_s), {}
+    parts = sorted(cluster.parts[:-1], key=len, reverse=True)  # the last two parts are one cut, seen from either side
+    for _ in range(_SWEEPS if len(parts) > 1 else 1):
+        for part in parts:
+            rest = {clock: by for clock, by in offsets_s.items() if clock not in part}
+            links[part] = linker.link(rest, {clock: offsets_s[clock] for clock in sorted(part)})
+            for clock in part:
+                offsets_s[clock] += links[part].shift_s
+    return offsets_s, links
+
+
+def _holds(link: Link) -> bool:
+    return link.confidence >= _MIN_CONFIDENCE and link.evidence >= MIN_EVIDENCE
+
+
+def _candidates(linker: Linker, clusters: list[Clocks]) -> list[tuple[Clocks, Clocks]]:
+    """Each cluster with those that it has the strongest connections to, and vouched ones with each other."""
+    by_clock = np.array([linker.magnitudes[list(cluster)].max(axis=0) for cluster in clusters])
+    strength = np.array([by_clock[:, list(cluster)].max(axis=1) for cluster in clusters])
+    np.fill_diagonal(strength, -1)
+    nearest = np.argsort(-strength, axis=1, kind="stable")[:, :_NEIGHBOURS].tolist()
+    pairs = {(min(a, b), max(a, b)) for a, row in enumerate(nearest) for b in row if a != b}
+    vouched = [index for index, cluster in enumerate(clusters) if any(linker.clocks[c].vouch for c in cluster)]
+    pairs |= {(other, vouched[-1]) for other in vouched[:-1][-_NEIGHBOURS:]}
+    return [(clusters[a], clusters[b]) for a, b in sorted(pairs)]

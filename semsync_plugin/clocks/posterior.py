@@ -1,0 +1,83 @@
+"""The posterior over the shift between two groups of clocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..shots import Floats
+from . import prior
+from .density import Density
+from .likelihood import Affinities, Likelihood, Side
+from .vouching import Clock
+
+GROSS_S = 1500.0  # an error beyond this puts a photo in the wrong part of the event
+WORD_S = 600.0  # the pictures cannot overrule a vouched clock by less than this
+_PEAK_S = 600.0
+_OVERRULED = 0.002  # a vouched clock keeps its word while that has at least this chance
+_CLOCKS_A_SIDE = 8  # the best connected, so that one comparison costs the same in any size of event
+Group = dict[int, float]  # each clock's offset, in a frame of the group's own
+
+
+@dataclass(frozen=True)
+class Link:
+    """What is known about the shift that puts one group into another's frame."""
+
+    shift_s: float
+    error: Density | None  # of the true shift less `shift_s`; None where vouched clocks on both sides settle it
+    confidence: float = 1.0  # that the error is not gross
+    uncertainty_s: float = 0.0  # 95% half-width, if it is not
+    evidence: float = np.inf  # log-likelihood ratio of the pictures at `shift_s`
+
+
+@dataclass(frozen=True)
+class Linker:
+    affinities: Affinities
+    clocks: Sequence[Clock]
+    magnitudes: Floats  # (clocks, clocks)
+
+    def link(self, fixed: Group, moving: Group) -> Link:
+        sides = self._side(fixed, moving), self._side(moving, fixed)
+        likelihood = Likelihood(self.affinities, *sides)
+        density = self._density(likelihood, fixed, moving)
+        words_s = np.array([a - b for a in self._vouched(fixed) for b in self._vouched(moving)])
+        if len(words_s) and (chances := density.within(words_s, WORD_S)).max() >= _OVERRULED:
+            return Link(float(words_s[chances.argmax()]), None)
+        shift_s = density.centre_s(_PEAK_S)
+        error = Density(density.nodes_s - shift_s, density.log_height)
+        confidence = float(error.within(0.0, GROSS_S))
+        evidence = float(likelihood(np.array([shift_s]))[0])
+        return Link(shift_s, error, confidence, error.radius_s(0.95 * confidence), evidence)
+
+    def _density(self, likelihood: Likelihood, fixed: Group, moving: Group) -> Density:
+        low_s, high_s = prior.meeting_range_s(likelihood.reach_s)
+
+        def log_posterior(shifts_s: Floats) -> Floats:
+            before = prior.log_shift(self.clocks, fixed, moving, shifts_s) + prior.log_placement(
+                shifts_s, low_s, high_s
+            )
+            return before + likelihood(shifts_s).numpy()
+
+        agreeing_s = np.array(
+            [
+                fixed[a] - moving[b]
+                for a in prior.anchors(self.clocks, fixed)
+                for b in prior.anchors(self.clocks, moving)
+            ]
+        )
+        beyond_s = 4.0 ** np.arange(2, 17)
+        seeds_s = (
+            likelihood.seeds_s(),
+            np.linspace(low_s, high_s, 64),
+            low_s - beyond_s,
+            high_s + beyond_s,
+            prior.peaks_s(agreeing_s, low_s, high_s),
+        )
+        return Density.explore(log_posterior, np.concatenate(seeds_s))
+
+    def _side(self, group: Group, other: Group) -> Side:
+        closest = sorted(group, key=lambda c: (-self.magnitudes[c, list(other)].max(), c))[:_CLOCKS_A_SIDE]
+        return Side.of(self.affinities.shots, {clock: group[clock] for clock in closest})
+
+    def _vouched(self, group: Group) -> list[float]:
+        return [by for clock, by in group.items() if self.clocks[clock].vouch]

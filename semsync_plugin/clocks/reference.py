@@ -1,0 +1,27 @@
+"""Choosing the clock that the others are set to."""
+
+from collections.abc import Sequence
+
+from .posterior import Group
+from .vouching import Clock
+
+_AGREE_S = 600.0
+
+
+def choose(clocks: Sequence[Clock], groups: Sequence[Group]) -> tuple[int, bool]:
+    """The reference, and whether anything speaks for its time of day."""
+    agreeing: dict[int, set[int]] = {number: set() for number in range(len(clocks))}
+    for group in groups:
+        for number, by in group.items():
+            agreeing[number] = {other for other in group if other != number and abs(group[other] - by) <= _AGREE_S}
+
+    def standing(number: int) -> tuple:
+        clock = clocks[number]
+        usable = clock.named, not clock.factory_date, not clock.restarts
+        return *usable, clock.vouch, len(agreeing[number]), -clock.oddities, clock.files, -number
+
+    best = max(range(len(clocks)), key=standing)
+    own = next((group for group in groups if best in group), {})
+    rivals = [n for n in own if n != best and n not in agreeing[best] and not clocks[n].factory_date]
+    outvotes = all(len(agreeing[rival]) < len(agreeing[best]) for rival in rivals)
+    return best, clocks[best].named or bool(clocks[best].vouch) or (outvotes and not clocks[best].factory_date)

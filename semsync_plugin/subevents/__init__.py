@@ -1,0 +1,1 @@
+"""Arrays in, groups out: the stretches of a corrected timeline."""
