@@ -1,0 +1,1 @@
+"""The SQLite catalog: its schema, and the only SQL in the package."""

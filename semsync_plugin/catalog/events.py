@@ -1,0 +1,94 @@
+"""Events, and what people decided about them."""
+
+import json
+from dataclasses import dataclass
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database
+
+from ..errors import SemsyncError
+from ..text import folded
+from .database import writing
+
+
+@dataclass(frozen=True)
+class Event:
+    id: int
+    path: Path
+    name: str
+    anchored: bool
+    solved_for: str | None
+
+
+def every(db: Database) -> list[Event]:
+    return _select(db, "ORDER BY name")
+
+
+def at(db: Database, path: Path) -> Event | None:
+    return next(iter(_select(db, "WHERE path = ?", str(path))), None)
+
+
+def get(db: Database, event_id: int) -> Event:
+    return _select(db, "WHERE id = ?", event_id)[0]
+
+
+def find(db: Database, name_or_path: str | PathLike[str]) -> Event:
+    """The event with this name, in any case, or else in this folder."""
+    known = every(db)
+    named = (event for event in known if isinstance(name_or_path, str) and folded(event.name) == folded(name_or_path))
+    placed = (event for event in known if event.path == Path(name_or_path).resolve())
+    if event := next(named, None) or next(placed, None):
+        return event
+    names = ", ".join(f'"{event.name}"' for event in known) or "none yet"
+    raise SemsyncError(f'The catalog has no event "{name_or_path}". Its events: {names}.')
+
+
+def add(db: Database, path: Path) -> Event:
+    with writing(db):
+        added = db.execute("INSERT INTO events (path, name) VALUES (?, ?)", [str(path), _free_name(db, path)])
+    return get(db, added.lastrowid or 0)
+
+
+def move(db: Database, event: Event, path: Path) -> Event:
+    with writing(db):
+        name = event.name if path.name == event.path.name else _free_name(db, path)
+        db.execute("UPDATE events SET path = ?, name = ? WHERE id = ?", [str(path), name, event.id])
+    return get(db, event.id)
+
+
+def remove(db: Database, event: Event) -> None:
+    with writing(db):
+        db.execute("DELETE FROM events WHERE id = ?", [event.id])
+
+
+def decisions(db: Database, event: Event) -> dict[str, Any]:
+    rows = db.execute("SELECT kind, value FROM decisions WHERE event_id = ? ORDER BY id", [event.id])
+    return {kind: json.loads(value) for kind, value in rows}
+
+
+def decide(db: Database, event: Event, kind: str, value: Any) -> None:
+    """Replace the event's decision of this kind; None takes it back."""
+    if decisions(db, event).get(kind) == value:
+        return
+    with writing(db):
+        db.execute("DELETE FROM decisions WHERE event_id = ? AND kind = ?", [event.id, kind])
+        if value is not None:
+            db.table("decisions").insert({"event_id": event.id, "kind": kind, "value": json.dumps(value)})
+
+
+def _select(db: Database, clause: str, *values: object) -> list[Event]:
+    rows = db.execute(f"SELECT id, path, name, anchored, solved_for FROM events {clause}", values)
+    return [Event(number, Path(path), name, bool(anchored), solved) for number, path, name, anchored, solved in rows]
+
+
+def _free_name(db: Database, path: Path) -> str:
+    """Christmas, then Christmas (2024) after its parent folder, then numbered."""
+    taken = {folded(event.name) for event in every(db)}
+    name = path.name or str(path)
+    for candidate in (name, f"{name} ({path.parent.name})"):
+        if folded(candidate) not in taken:
+            return candidate
+    return next(f"{name} ({number})" for number in count(2) if folded(f"{name} ({number})") not in taken)

@@ -1,0 +1,137 @@
+"""Files, their contents and their galleries."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass, fields
+
+from sqlite_utils import Database
+
+from ..media.exif import Metadata
+from ..times import DAY
+from .database import writing
+from .events import Event
+
+KEEP_UNUSED_DAYS = 30  # so that files which come back, or turn up in another event, cost no work
+_METADATA = ", ".join(f"contents.{field.name}" for field in fields(Metadata))
+
+
+@dataclass(frozen=True)
+class Content:
+    sha256: str
+    picture: str  # digest of the pixels
+    width: int
+    height: int
+    metadata: Metadata
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A catalogued file."""
+
+    id: int
+    path: str  # within the event
+    stamp: str
+    sha256: str
+    picture_id: int
+    picture: str
+    gallery_id: int
+    contributor: str
+    camera: str | None
+    metadata: Metadata
+
+
+def entries(db: Database, event: Event) -> list[Entry]:
+    rows = db.execute(
+        f"""SELECT files.id, path, stamp, sha256, picture_id, digest, gallery_id, contributor, camera, {_METADATA}
+        FROM files JOIN contents USING (sha256) JOIN pictures ON pictures.id = picture_id
+        JOIN galleries ON galleries.id = gallery_id WHERE files.event_id = ? ORDER BY path""",
+        [event.id],
+    )
+    return [Entry(*row[:9], metadata=Metadata(*row[9:])) for row in rows]  # type: ignore[misc]
+
+
+def count(db: Database, event: Event) -> int:
+    return db.table("files").count_where("event_id = ?", [event.id])
+
+
+def known_contents(db: Database) -> frozenset[str]:
+    return frozenset(sha256 for (sha256,) in db.execute("SELECT sha256 FROM contents"))
+
+
+def add_content(db: Database, content: Content) -> None:
+    db.execute("INSERT INTO pictures (digest) VALUES (?) ON CONFLICT DO NOTHING", [content.picture])
+    (picture_id,) = db.execute("SELECT id FROM pictures WHERE digest = ?", [content.picture]).fetchone()
+    row = [content.sha256, picture_id, content.width, content.height, *astuple(content.metadata)]
+    columns = "sha256, picture_id, width, height, " + _METADATA.replace("contents.", "")
+    db.execute(f"INSERT OR IGNORE INTO contents ({columns}) VALUES ({', '.join('?' * len(row))})", row)
+
+
+def picture_of(db: Database, sha256: str) -> int:
+    return int(db.execute("SELECT picture_id FROM contents WHERE sha256 = ?", [sha256]).fetchone()[0])
+
+
+def put(db: Database, event: Event, path: str, stamp: str, sha256: str, file_id: int | None) -> None:
+    """Catalogue a file whose content is stored, as a new one or in the place of `file_id`."""
+    contributor = path.split("/")[0] if "/" in path else ""
+    key = [
+        event.id,
+        contributor,
+        *db.execute("SELECT make, model, serial FROM contents WHERE sha256 = ?", [sha256]).fetchone(),
+    ]
+    columns = "(event_id, contributor, make, model, serial)"
+    found = db.execute(f"SELECT id FROM galleries WHERE {columns} = (?, ?, ?, ?, ?)", key).fetchone()
+    gallery_id = (
+        found[0] if found else db.execute(f"INSERT INTO galleries {columns} VALUES (?, ?, ?, ?, ?)", key).lastrowid
+    )
+    db.execute(
+        """INSERT INTO files (id, event_id, path, stamp, sha256, gallery_id) VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT (id) DO UPDATE
+        SET path = excluded.path, stamp = excluded.stamp, sha256 = excluded.sha256, gallery_id = excluded.gallery_id""",
+        [file_id, event.id, path, stamp, sha256, gallery_id],
+    )
+
+
+def remove(db: Database, file_ids: Iterable[int]) -> None:
+    db.conn.executemany("DELETE FROM files WHERE id = ?", [[file_id] for file_id in file_ids])
+
+
+def tidy_galleries(db: Database, event: Event) -> None:
+    """Drop the empty ones, and name each one's camera so that no contributor has two of a name."""
+    db.execute(
+        "DELETE FROM galleries WHERE event_id = ? AND NOT EXISTS (SELECT 1 FROM files WHERE gallery_id = galleries.id)",
+        [event.id],
+    )
+    rows = db.execute("SELECT id, contributor, make, model, serial FROM galleries WHERE event_id = ?", [event.id])
+    named = [(number, who, _camera(make, model), serial) for number, who, make, model, serial in rows]
+    uses = Counter((who, camera) for _, who, camera, _ in named)
+    for number, who, camera, serial in named:
+        name = f"{camera} #{serial}".strip() if serial and uses[who, camera] > 1 else camera or None
+        db.execute("UPDATE galleries SET camera = ? WHERE id = ? AND camera IS NOT ?", [name, number, name])
+
+
+def skipped(db: Database, event: Event) -> dict[str, tuple[str | None, str]]:
+    """For each path, its stamp (None to try it again regardless) and the cause."""
+    rows = db.execute("SELECT path, stamp, cause FROM skipped WHERE event_id = ? ORDER BY path", [event.id])
+    return {path: (stamp, cause) for path, stamp, cause in rows}
+
+
+def set_skipped(db: Database, event: Event, problems: Mapping[str, tuple[str | None, str]]) -> None:
+    if problems != skipped(db, event):
+        db.execute("DELETE FROM skipped WHERE event_id = ?", [event.id])
+        rows = [(event.id, path, *problem) for path, problem in problems.items()]
+        db.conn.executemany("INSERT INTO skipped (event_id, path, stamp, cause) VALUES (?, ?, ?, ?)", rows)
+
+
+def prune(db: Database) -> None:
+    """Forget what was derived from pictures that have been gone for a while."""
+    used = "EXISTS (SELECT 1 FROM contents JOIN files USING (sha256) WHERE picture_id = pictures.id)"
+    with writing(db):
+        db.execute(f"UPDATE pictures SET unused_since_s = NULL WHERE unused_since_s IS NOT NULL AND {used}")
+        db.execute(f"UPDATE pictures SET unused_since_s = ? WHERE unused_since_s IS NULL AND NOT {used}", [time.time()])
+        db.execute("DELETE FROM pictures WHERE unused_since_s < ?", [time.time() - KEEP_UNUSED_DAYS * DAY])
+
+
+def _camera(make: str, model: str) -> str:
+    brand = make.split()[0] if make else ""  # NIKON CORPORATION, OLYMPUS IMAGING CORP.
+    return model if model.lower().startswith(brand.lower()) else f"{brand} {model}".strip()

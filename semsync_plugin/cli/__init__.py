@@ -1,0 +1,26 @@
+"""The `semsync` command: one small module a verb."""
+
+from typing import Any
+
+import click
+
+from ..errors import SemsyncError
+from ..text import printable
+from .demo import demo
+from .forget import forget
+from .listing import clocks, connections, query
+from .sync import sync
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SemsyncError as error:
+            raise click.ClickException(printable(error)) from error
+
+
+@click.group(cls=_Commands, commands=[demo, sync, clocks, connections, query, forget])
+@click.version_option(package_name="semsync")
+def main() -> None:
+    """Put several people's photos of one event in the right order, whatever their cameras' clocks said."""

@@ -1,0 +1,65 @@
+"""semsync clocks, connections and query: the commands that only read."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+import click
+
+from . import options
+
+
+@click.command()
+@click.argument("event", required=False)
+@options.as_json
+@options.catalog
+def clocks(event: str | None, as_json: bool, catalog_path: Path | None) -> None:
+    """Show each camera's offset.
+
+    EVENT is a name or a folder; without one, all events are shown.
+    """
+    with options.existing_catalog(catalog_path) as catalog:
+        _show(catalog.clocks(event), as_json)
+
+
+@click.command()
+@click.argument("event", required=False)
+@options.as_json
+@options.catalog
+def connections(event: str | None, as_json: bool, catalog_path: Path | None) -> None:
+    """Show how strongly galleries are connected.
+
+    EVENT is a name or a folder; without one, all events are shown.
+    """
+    with options.existing_catalog(catalog_path) as catalog:
+        _show(catalog.connections(event), as_json)
+
+
+@click.command()
+@click.argument("terms", metavar="[TERM]...", nargs=-1)
+@options.as_json
+@options.catalog
+def query(terms: tuple[str, ...], as_json: bool, catalog_path: Path | None) -> None:
+    """List files in corrected order.
+
+    A TERM is field:value, and all must hold. The fields are event, contributor, camera, subevent, clock_status, time
+    and recorded_time. Times take ranges, with either end optional:
+
+    \b
+      semsync query contributor:anna time:2025-06-14T13:00..2025-06-14T15:00
+    """
+    with options.existing_catalog(catalog_path) as catalog:
+        _show(catalog.query(*terms), as_json)
+
+
+def _show(records: Sequence, as_json: bool) -> None:
+    if as_json:
+        encoder = json.JSONEncoder(
+            default=lambda value: value.isoformat() if isinstance(value, datetime) else str(value)
+        )
+        click.echo("[" + ",\n ".join(encoder.encode(vars(record)) for record in records) + "]")
+    else:
+        from . import tables
+
+        tables.show_records(records)

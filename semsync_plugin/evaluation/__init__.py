@@ -1,0 +1,1 @@
+"""Events whose true times are known."""

@@ -1,0 +1,1 @@
+"""The stages in order: files, features, connections, clocks, sub-events."""

@@ -1,0 +1,77 @@
+"""Telling a photo from its copies. A forwarded photo says nothing about the clock of whoever uploaded it again."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..catalog.files import Entry
+from ..matching import looks
+
+_SAME_LOOK = 0.95  # uncentred cosine of a recompressed copy
+_COMPANY_S = 600
+
+
+@dataclass(frozen=True)
+class Originals:
+    evidence: list[list[Entry]]  # by clock, in order of time; clocks that hold only copies are left out
+    original_of: dict[int, Entry]  # by file id; an original is its own
+
+
+def sort_out(clocks: Sequence[Sequence[Entry]], stored_looks: Mapping[int, bytes], named: set[int]) -> Originals:
+    """`named` are the gallery ids of the reference, if a person chose one."""
+    clock_of = {entry.id: number for number, entries in enumerate(clocks) for entry in entries}
+    families = _families([entry for entries in clocks for entry in entries], stored_looks)
+    own: dict[int, list[float]] = defaultdict(list)  # each clock's times, of photos that nobody else has
+    for family in families:
+        if len({clock_of[entry.id] for entry in family}) == 1:
+            own[clock_of[family[0].id]].append(family[0].metadata.recorded_s or 0)
+
+    def company(entry: Entry) -> int:
+        return int(np.sum(np.abs(np.array(own[clock_of[entry.id]]) - (entry.metadata.recorded_s or 0)) <= _COMPANY_S))
+
+    def claim(entry: Entry) -> tuple:
+        clock = clock_of[entry.id]
+        return bool(entry.metadata.model), company(entry), len(own[clock]), entry.gallery_id in named, -clock
+
+    evidence: list[list[Entry]] = [[] for _ in clocks]
+    original_of: dict[int, Entry] = {}
+    for family in families:
+        original = max(family, key=claim) if len(family) > 1 else family[0]
+        original_of |= {entry.id: original for entry in family}
+        home = clock_of[original.id]
+        rivals = [entry for entry in family if clock_of[entry.id] != home and own[clock_of[entry.id]]]
+        # If it could be either clock's, it is evidence for neither.
+        if not rivals or not own[home] or (company(original) and not any(map(company, rivals))):
+            evidence[home].append(original)
+    ordered = [sorted(entries, key=lambda e: (e.metadata.recorded_s, e.picture)) for entries in evidence if entries]
+    return Originals(ordered, original_of)
+
+
+def _families(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> list[list[Entry]]:
+    """Files with the same pixels or, across galleries, with the same device, time and look."""
+    first_seen: dict[tuple, list[Entry]] = defaultdict(list)
+    same_as: dict[int, int] = {}
+    for entry in entries:
+        twins = first_seen[entry.metadata.recorded_s, entry.metadata.make, entry.metadata.model]
+        for twin in twins:
+            apart = twin.gallery_id != entry.gallery_id
+            if apart and looks.cosine(stored_looks[twin.picture_id], stored_looks[entry.picture_id]) >= _SAME_LOOK:
+                same_as.setdefault(entry.picture_id, same_as[twin.picture_id])
+        same_as.setdefault(entry.picture_id, entry.picture_id)
+        twins.append(entry)
+    families: dict[int, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        families[same_as[entry.picture_id]].append(entry)
+    return [part for family in families.values() for part in _by_time_within_a_gallery(family)]
+
+
+def _by_time_within_a_gallery(family: list[Entry]) -> list[list[Entry]]:
+    """Equal pixels that one camera dated differently are separate photos, such as two with the lens cap on."""
+    if len({(entry.gallery_id, entry.metadata.recorded_s) for entry in family}) == len({e.gallery_id for e in family}):
+        return [family]
+    by_time: dict[float | None, list[Entry]] = defaultdict(list)
+    for entry in family:
+        by_time[entry.metadata.recorded_s].append(entry)
+    return list(by_time.values())

@@ -1,0 +1,60 @@
+"""Bringing the catalog's files in line with the folder."""
+
+from collections import defaultdict
+from functools import partial
+from itertools import islice
+
+from ..catalog import files
+from ..catalog.database import writing
+from ..errors import UnreadableFile
+from . import embedding, tasks
+from .job import Job
+from .scan import Listing
+
+_FILES_A_COMMIT = 64
+
+
+def ingest(job: Job, listing: Listing) -> None:
+    """Read what is new or changed, and drop what has gone. New pictures are embedded while their pixels are at hand."""
+    db, event = job.db, job.event
+    known = {entry.path: entry for entry in files.entries(db, event)}
+    problems: dict[str, tuple[str | None, str]] = {path: (None, cause) for path, cause in listing.problems.items()}
+    problems |= {path: old for path, old in files.skipped(db, event).items() if listing.stamps.get(path, "") == old[0]}
+    changed = [
+        path
+        for path, stamp in listing.stamps.items()
+        if path not in problems and (path not in known or known[path].stamp != stamp)
+    ]
+    gone: dict[int, list[int]] = defaultdict(list)  # file ids by picture: one that turns up elsewhere was renamed
+    for entry in known.values():
+        if entry.path not in listing.stamps and not listing.hides(entry.path):
+            gone[entry.picture_id].append(entry.id)
+
+    spoilt = []
+    read = partial(tasks.read, files.known_contents(db) if changed else frozenset())
+    readings = zip(changed, job.workers.map(read, [event.path / path for path in changed]), strict=True)
+    tracked = job.track("Reading photos", readings, len(changed))
+    while chunk := list(islice(tracked, _FILES_A_COMMIT)):
+        squares = {}
+        with writing(db):
+            for path, reading in chunk:
+                if isinstance(reading, UnreadableFile):
+                    problems[path] = (None if reading.passing else listing.stamps[path], str(reading))
+                    spoilt += [known[path].id] if path in known and not reading.passing else []
+                    continue
+                if reading.content:
+                    files.add_content(db, reading.content)
+                picture_id = files.picture_of(db, reading.sha256)
+                if reading.square is not None:
+                    squares[picture_id] = reading.square
+                file_id = known[path].id if path in known else gone[picture_id].pop(0) if gone[picture_id] else None
+                files.put(db, event, path, listing.stamps[path], reading.sha256, file_id)
+        job.work.read += len(chunk)
+        embedding.embed(job, squares)
+
+    removed = spoilt + [file_id for file_ids in gone.values() for file_id in file_ids]
+    job.work.removed = len(removed)
+    with writing(db):
+        files.remove(db, removed)
+        files.tidy_galleries(db, event)
+        files.set_skipped(db, event, problems)

@@ -1,0 +1,59 @@
+"""Finding an event's matches, computing only what the catalog does not hold yet."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ..catalog import features
+from ..catalog.files import Entry
+from ..matching import shortlist, sift, verification
+from ..matching.connections import connect
+from ..shots import Matches, Shots
+from . import tasks
+from .job import Job
+
+_PAIRS_AT_ONCE = 1024
+
+
+def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
+    """`entries` are the files behind `shots`.
+
+    Only today's shortlist counts, not all that was ever verified, so the order of arrival leaves no trace.
+    """
+    matches = shortlist.look_alikes(shots)
+    chosen = shortlist.closer_look(shots, matches, connect(shots, matches, shots.clock))
+    ends = [sorted((entries[matches.first[i]], entries[matches.second[i]]), key=lambda e: e.picture) for i in chosen]
+    pairs = [(a.picture_id, b.picture_id) for a, b in ends]
+    verdicts = features.load_matches(job.db, verification.MATCHER, {a for a, _ in pairs})
+    wanted = sorted(set(pairs) - verdicts.keys())
+    _extract(job, {picture for pair in wanted for picture in pair}, entries)
+    chunks = [wanted[start : start + _PAIRS_AT_ONCE] for start in range(0, len(wanted), _PAIRS_AT_ONCE)]
+    for chunk in job.track("Comparing views", chunks, len(chunks)):
+        verdicts |= _verify(job, chunk)
+    matches.cells[chosen] = [verdicts.get(pair, (0, 0))[1] for pair in pairs]
+    return matches
+
+
+def _extract(job: Job, pictures: set[int], entries: Sequence[Entry]) -> None:
+    wanted = features.missing(job.db, sift.EXTRACTOR, sorted(pictures))
+    source = {entry.picture_id: (job.event.path / entry.path, entry.sha256) for entry in entries}
+    found = job.workers.map(tasks.keypoints, [source[picture] for picture in wanted])
+    for picture, keypoints in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
+        if keypoints is None:
+            job.complete = False
+        else:
+            features.save(job.db, sift.EXTRACTOR, {picture: keypoints})
+            job.work.extracted += 1
+
+
+def _verify(job: Job, pairs: Sequence[features.Pair]) -> dict[features.Pair, tuple[int, int]]:
+    stored = features.load(job.db, sift.EXTRACTOR, {picture for pair in pairs for picture in pair})
+    batches = job.workers.batches([(a, b) for a, b in pairs if a in stored and b in stored])
+    keypoints = ([(stored[a], stored[b]) for a, b in batch] for batch in batches)
+    verdicts: dict[features.Pair, tuple[int, int]] = {}
+    for batch, found in zip(
+        batches, job.workers.map(partial(tasks.verify, job.workers.device), keypoints), strict=True
+    ):
+        verdicts |= dict(zip(batch, found, strict=True))
+    features.save_matches(job.db, verification.MATCHER, verdicts)
+    job.work.verified += len(verdicts)
+    return verdicts

@@ -1,0 +1,80 @@
+"""Listing the photos in an event's folder."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..media import photos
+from ..text import printable
+
+# Thumbnails and waste bins of file servers and desktops. Names that start with a dot are ignored too.
+_IGNORED = frozenset(
+    {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
+    | {"system volume information", "lost+found"}
+)
+_OTHER_MEDIA = frozenset(
+    {".heic", ".heif", ".hif", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".jxl"}
+    | {".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".rw2", ".orf", ".pef", ".srw"}
+    | {".mp4", ".mov", ".m4v", ".avi", ".mts", ".m2ts", ".mkv", ".3gp", ".webm"}
+)
+
+
+@dataclass
+class Listing:
+    """Paths are within the event, with / between folders."""
+
+    stamps: dict[str, str] = field(default_factory=dict)  # of the photos
+    problems: dict[str, str] = field(default_factory=dict)  # the cause, for what cannot be read
+    blank: bool = True  # nothing at all is there, as when a network mount has dropped out
+
+    def hides(self, path: str) -> bool:
+        """Whether the file may still be there, though it was not listed."""
+        parts = path.split("/")
+        return any("/".join(parts[:depth]) in self.problems for depth in range(1, len(parts) + 1))
+
+
+def ignored(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _IGNORED
+
+
+def is_utf8(name: str) -> bool:
+    return not any("\ud800" <= c <= "\udfff" for c in name)
+
+
+def size_in(stamp: str) -> int:
+    return int(stamp.partition(":")[0])
+
+
+def stamp(status: os.stat_result) -> str:
+    """Changes whenever the file does. Some editors put the modification time back, but none can the change time."""
+    return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def scan(folder: Path) -> Listing:
+    """Raises OSError only if the folder itself cannot be listed."""
+    listing = Listing()
+    _walk(folder, "", (folder.resolve(),), listing)
+    return listing
+
+
+def _walk(folder: Path, prefix: str, above: tuple[Path, ...], listing: Listing) -> None:
+    with os.scandir(folder) as found:
+        children = [child for child in found if not ignored(child.name)]
+    listing.blank &= not children
+    for child in sorted(children, key=lambda child: child.name):
+        path, suffix = prefix + child.name, Path(child.name).suffix.lower()
+        try:
+            if not child.is_dir() and suffix not in photos.SUFFIXES | _OTHER_MEDIA:
+                continue
+            if not is_utf8(child.name):
+                listing.problems[printable(path)] = "its name is not valid UTF-8: rename it"
+            elif child.is_dir():
+                real = Path(child.path).resolve()
+                if not any(parent.is_relative_to(real) for parent in above):  # or a link would lead in circles
+                    _walk(Path(child.path), f"{path}/", (*above, real), listing)
+            elif suffix in _OTHER_MEDIA:
+                listing.problems[path] = f"{suffix[1:].upper()} is not supported: only JPEG, PNG and WebP are"
+            elif (status := child.stat()) and child.is_file():
+                listing.stamps[path] = stamp(status)
+        except OSError as error:
+            listing.problems[path] = error.strerror or str(error)

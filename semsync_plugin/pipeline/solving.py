@@ -1,0 +1,32 @@
+"""Matches, offsets and sub-events for the files that an event has now."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ..catalog.files import Entry
+from ..catalog.results import Results
+from ..clocks.status import ClockStatus, Estimate
+from . import embedding, evidence, galleries, methods, timeline
+from .job import Job
+
+_UNDATED = Estimate(ClockStatus.UNSYNCED), galleries.UNDATED
+
+
+def solve(job: Job, entries: Sequence[Entry], reference: str | None, granularity: float) -> Results:
+    dated = [entry for entry in entries if entry.metadata.recorded_s is not None]
+    stored_looks = embedding.looks(job, dated)
+    dated = [entry for entry in dated if entry.picture_id in stored_looks]
+    if not dated:
+        return Results([], {entry.gallery_id: _UNDATED for entry in entries}, {}, [], anchored=True)
+    found = evidence.gather(dated, stored_looks, galleries.named(dated, reference) if reference else set())
+    method = methods.load(job.settings.method)
+    solution, connections = method.estimate(job, found)
+    placements = timeline.place(found, solution)
+    described = galleries.describe(dated, found, solution, placements)
+    return Results(
+        connections,
+        {entry.gallery_id: described.get(entry.gallery_id, _UNDATED) for entry in entries},
+        placements,
+        timeline.split(found, placements, stored_looks, partial(method.split, job, granularity=granularity)),
+        solution.anchored,
+    )
