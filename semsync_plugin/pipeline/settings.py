@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import SemsyncError
 
-METHODS = ("auto",)
+METHODS = ("auto", "jrs", "mrf")
 DEVICES = ("auto", "cpu", "cuda")
 GRANULARITIES = (0.01, 100.0)
 Progress = Callable[[str, str, int, int], None]  # event, stage, done, total
