@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -39,9 +40,20 @@ def load_matches(db: Database, matcher: str, picture_ids: Iterable[int]) -> dict
     }
 
 
-def save_matches(db: Database, matcher: str, verdicts: Mapping[Pair, tuple[int, int]]) -> None:
+def load_details(db: Database, matcher: str, picture_id: int) -> dict[int, Any]:
+    """The details of the verified pairs that start at this picture, by the other picture."""
+    query = "SELECT picture_b, detail FROM matches WHERE matcher = ? AND picture_a = ?"
+    return {other: json.loads(detail) for other, detail in db.execute(query, [matcher, picture_id])}
+
+
+def save_matches(
+    db: Database, matcher: str, verdicts: Mapping[Pair, tuple[int, int]], details: Mapping[Pair, Any] | None = None
+) -> None:
     with writing(db):
         db.conn.executemany(
-            "INSERT INTO matches (picture_a, picture_b, matcher, inliers, cells) VALUES (?, ?, ?, ?, ?)",
-            [(*pair, matcher, *verdict) for pair, verdict in verdicts.items()],
+            "INSERT INTO matches (picture_a, picture_b, matcher, inliers, cells, detail) VALUES (?, ?, ?, ?, ?, ?)",
+            [
+                (*pair, matcher, *verdict, json.dumps(details[pair]) if details else None)
+                for pair, verdict in verdicts.items()
+            ],
         )

@@ -15,7 +15,7 @@ _CONTRAST = 0.02  # half of OpenCV's default: parties are dark, and the stronges
 
 @dataclass(frozen=True)
 class Keypoints:
-    points: NDArray[np.float32]  # (n, 2): x and y in pixels, the picture's longer side being SIDE_PX
+    points: NDArray[np.float32]  # (n, 2): x and y in pixels of the reduced picture
     descriptors: NDArray[np.uint8]  # (n, 128)
 
     def to_bytes(self) -> bytes:
@@ -29,11 +29,11 @@ class Keypoints:
         return cls(points, np.frombuffer(data, np.uint8, offset=8 * count).reshape(count, 128))
 
 
-def extract(grey: NDArray[np.uint8]) -> Keypoints:
-    """The strongest keypoints of a picture whose longer side is SIDE_PX."""
-    found, descriptors = cv2.SIFT.create(MAX_KEYPOINTS, contrastThreshold=_CONTRAST).detectAndCompute(grey, None)
+def extract(grey: NDArray[np.uint8], count: int = MAX_KEYPOINTS) -> Keypoints:
+    """The strongest keypoints of a picture."""
+    found, descriptors = cv2.SIFT.create(count, contrastThreshold=_CONTRAST).detectAndCompute(grey, None)
     if not found:
         return Keypoints(np.zeros((0, 2), np.float32), np.zeros((0, 128), np.uint8))
     # OpenCV's order depends on its threads, and RANSAC's result on the order.
-    order = sorted(range(len(found)), key=lambda i: (-found[i].response, found[i].pt, found[i].angle))[:MAX_KEYPOINTS]
+    order = sorted(range(len(found)), key=lambda i: (-found[i].response, found[i].pt, found[i].angle))[:count]
     return Keypoints(np.array([found[i].pt for i in order], np.float32), np.asarray(descriptors, np.uint8)[order])

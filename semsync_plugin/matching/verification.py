@@ -26,16 +26,36 @@ def verify(first: NDArray[np.float32], second: NDArray[np.float32]) -> Verdict:
     # Two cameras never agree to the pixel: what does was laid over both pictures, like a watermark or a date stamp.
     moved = np.abs(first - second).max(axis=1, initial=0) > _STILL_PX
     first, second = first[moved], second[moved]
-    if len(first) < _MIN_POINTS:
-        return Verdict(0, 0)
-    homography, mask = cv2.findHomography(first, second, cv2.USAC_MAGSAC, _TOLERANCE_PX, maxIters=500)
-    if homography is None:
-        return Verdict(0, 0)
-    agreeing = mask.ravel().astype(bool)
-    sides = first[agreeing], second[agreeing]
+    agreeing = _agreeing(first, second)
+    return _judge(first[agreeing], second[agreeing])
+
+
+def homographies(first: NDArray[np.float32], second: NDArray[np.float32], enough: int, most: int) -> list[Verdict]:
+    """One verdict for each plane of the scene: a homography is fitted, its points are taken away, and so on.
+
+    The search ends after `most`, or with the first that has fewer than `enough` inliers.
+    """
+    verdicts: list[Verdict] = []
+    while len(verdicts) < most and (agreeing := _agreeing(first, second)).any():
+        verdicts.append(_judge(first[agreeing], second[agreeing]))
+        if verdicts[-1].inliers < enough:
+            break
+        first, second = first[~agreeing], second[~agreeing]
+    return verdicts
+
+
+def _agreeing(first: NDArray[np.float32], second: NDArray[np.float32]) -> NDArray[np.bool_]:
+    if len(first) >= _MIN_POINTS:
+        homography, mask = cv2.findHomography(first, second, cv2.USAC_MAGSAC, _TOLERANCE_PX, maxIters=500)
+        if homography is not None:
+            return mask.ravel().astype(bool)
+    return np.zeros(len(first), bool)
+
+
+def _judge(*sides: NDArray[np.float32]) -> Verdict:
     return Verdict(min(_distinct(side, 1) for side in sides), min(_distinct(side, _CELL_PX) for side in sides))
 
 
 def _distinct(points: NDArray[np.float32], cell_px: int) -> int:
     cells = (points // cell_px).astype(np.int64)
-    return len(np.unique(cells[:, 0] * sift.SIDE_PX + cells[:, 1]))
+    return len(np.unique((cells[:, 0] << 32) + cells[:, 1]))

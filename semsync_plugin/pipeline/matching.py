@@ -1,6 +1,6 @@
 """Finding an event's matches, computing only what the catalog does not hold yet."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from ..catalog import features
@@ -25,7 +25,8 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
     pairs = [(a.picture_id, b.picture_id) for a, b in ends]
     verdicts = features.load_matches(job.db, verification.MATCHER, {a for a, _ in pairs})
     wanted = sorted(set(pairs) - verdicts.keys())
-    _extract(job, {picture for pair in wanted for picture in pair}, entries)
+    pictures = {picture for pair in wanted for picture in pair}
+    extract(job, sift.EXTRACTOR, tasks.keypoints, [entry for entry in entries if entry.picture_id in pictures])
     chunks = [wanted[start : start + _PAIRS_AT_ONCE] for start in range(0, len(wanted), _PAIRS_AT_ONCE)]
     for chunk in job.track("Comparing views", chunks, len(chunks)):
         verdicts |= _verify(job, chunk)
@@ -33,15 +34,16 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
     return matches
 
 
-def _extract(job: Job, pictures: set[int], entries: Sequence[Entry]) -> None:
-    wanted = features.missing(job.db, sift.EXTRACTOR, sorted(pictures))
+def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entries: Iterable[Entry]) -> None:
+    """Store what `describer` makes of each file's bytes under the name `extractor`, unless the catalog has it."""
     source = {entry.picture_id: (job.event.path / entry.path, entry.sha256) for entry in entries}
-    found = job.workers.map(tasks.keypoints, [source[picture] for picture in wanted])
-    for picture, keypoints in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
-        if keypoints is None:
+    wanted = features.missing(job.db, extractor, sorted(source))
+    found = job.workers.map(partial(tasks.describe, describer), [source[picture] for picture in wanted])
+    for picture, data in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
+        if data is None:
             job.complete = False
         else:
-            features.save(job.db, sift.EXTRACTOR, {picture: keypoints})
+            features.save(job.db, extractor, {picture: data})
             job.work.extracted += 1
 
 

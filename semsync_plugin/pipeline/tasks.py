@@ -1,7 +1,7 @@
 """The pieces of work that run on workers."""
 
 import hashlib
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,17 +49,19 @@ def embed(network: "Dinov2", batch: Sequence[tuple[int, Square]]) -> dict[int, b
     return {picture: looks.describe(own, square) for (picture, square), own in zip(batch, tokens, strict=True)}
 
 
-def keypoints(file: tuple[Path, str]) -> bytes | None:
-    """None if the file no longer holds the bytes that were catalogued."""
-    from ..matching import sift
-
+def describe(describer: Callable[[bytes], bytes], file: tuple[Path, str]) -> bytes | None:
+    """What `describer` makes of a file's bytes; None if they are no longer those that were catalogued."""
     try:
         data = photos.read_bytes(file[0])
-        if hashlib.sha256(data).hexdigest() != file[1]:
-            return None
-        return sift.extract(photos.decode_grey(data, sift.SIDE_PX)).to_bytes()
+        return describer(data) if hashlib.sha256(data).hexdigest() == file[1] else None
     except UnreadableFile:
         return None
+
+
+def keypoints(data: bytes) -> bytes:
+    from ..matching import sift
+
+    return sift.extract(photos.decode_grey(data, sift.SIDE_PX)).to_bytes()
 
 
 def verify(device: "torch.device", batch: Sequence[tuple[bytes, bytes]]) -> list[tuple[int, int]]:

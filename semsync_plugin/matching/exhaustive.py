@@ -1,0 +1,64 @@
+"""Matching as the published methods do it: thousands of SIFT descriptors a picture, several homographies a pair."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from . import descriptors, sift, verification
+
+SIDE_PX = 800
+MAX_KEYPOINTS = 2048
+_ENOUGH_INLIERS, _MAX_HOMOGRAPHIES = 8, 8  # where the search for one more homography ends
+_DESCRIPTOR_LENGTH = 512  # OpenCV's, at which the values fit a byte
+
+
+@dataclass(frozen=True)
+class Comparison:
+    matches: int  # descriptors that are each other's clear nearest
+    supports: list[int]  # the inliers of each homography, in the order found
+
+
+def extractor(device: torch.device) -> str:
+    """OpenCV and kornia find slightly different keypoints, so their work is stored apart."""
+    return f"sift-{SIDE_PX}-{MAX_KEYPOINTS}" + ("-kornia" if device.type == "cuda" else "")
+
+
+def matcher(device: torch.device) -> str:
+    return f"{extractor(device)}-planes-1"
+
+
+def extract(grey: NDArray[np.uint8], device: torch.device) -> sift.Keypoints:
+    """`grey` has a longer side of SIDE_PX."""
+    return extract_with_kornia(grey, device) if device.type == "cuda" else sift.extract(grey, MAX_KEYPOINTS)
+
+
+@torch.inference_mode()
+def extract_with_kornia(grey: NDArray[np.uint8], device: torch.device) -> sift.Keypoints:
+    """Keypoints in the form that OpenCV gives."""
+    from kornia.feature import SIFTFeatureScaleSpace, get_laf_center, laf_is_filled
+
+    detector = SIFTFeatureScaleSpace(
+        MAX_KEYPOINTS, rootsift=False, device=device, descriptor_backend="pyramid", descriptor_layout="opencv"
+    )
+    frames, _, described = detector(torch.tensor(grey, device=device)[None, None] / 255)
+    filled = laf_is_filled(frames)
+    whole = (described[filled] * _DESCRIPTOR_LENGTH).round().clamp(0, 255).to(torch.uint8)
+    return sift.Keypoints(get_laf_center(frames)[filled].cpu().numpy(), whole.cpu().numpy())
+
+
+def compare(
+    pairs: Sequence[tuple[sift.Keypoints, sift.Keypoints]], device: torch.device
+) -> list[tuple[verification.Verdict, Comparison]]:
+    """For each pair, the verdict on its best homography, and all that was found."""
+    matched = descriptors.match([(a.descriptors, b.descriptors) for a, b in pairs], device)
+    compared = []
+    for (a, b), rows in zip(pairs, matched, strict=True):
+        planes = verification.homographies(
+            a.points[rows[:, 0]], b.points[rows[:, 1]], _ENOUGH_INLIERS, _MAX_HOMOGRAPHIES
+        )
+        best = max(planes, key=lambda plane: plane.inliers, default=verification.Verdict(0, 0))
+        compared.append((best, Comparison(len(rows), [plane.inliers for plane in planes])))
+    return compared

@@ -1,0 +1,85 @@
+"""Comparing every wanted pair of an event's photos, computing only what the catalog does not hold yet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, astuple
+from functools import partial
+from itertools import product
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from ..catalog import features
+from ..catalog.files import Entry
+from ..matching import exhaustive
+from ..matching.exhaustive import Comparison
+from ..matching.sift import Keypoints
+from ..matching.verification import Verdict
+from ..media import photos
+from ..shots import Floats
+from . import matching, tasks
+from .job import Job
+
+_PICTURES_AT_ONCE = 64  # on each side: the keypoints in memory do not grow with the event
+_PAIRS_A_TASK = 16
+
+
+def compare(
+    job: Job, entries: Sequence[Entry], wanted: NDArray[np.bool_], measure: Callable[[Comparison], float]
+) -> Floats:
+    """A symmetric matrix over `entries`: `measure` of each wanted pair, and elsewhere that of finding nothing."""
+    _, chosen, number_of = np.unique([entry.picture for entry in entries], return_index=True, return_inverse=True)
+    pictures = [entries[index] for index in chosen]  # by digest, which is the order within a stored pair
+    lacking = np.zeros((len(pictures), len(pictures)), bool)
+    for number, row in zip(number_of, wanted, strict=True):
+        lacking[number, number_of[row]] = True
+    lacking = np.triu(lacking | lacking.T)
+
+    nothing = measure(Comparison(0, []))
+    values = np.full(lacking.shape, nothing)
+    matcher = exhaustive.matcher(job.workers.device)
+    for a in np.flatnonzero(lacking.any(axis=1)).tolist():
+        stored = features.load_details(job.db, matcher, pictures[a].picture_id)
+        for b in np.flatnonzero(lacking[a]).tolist():
+            if detail := stored.get(pictures[b].picture_id):
+                values[a, b] = values[b, a] = measure(Comparison(**detail))
+                lacking[a, b] = False
+
+    needed = [pictures[number] for number in np.flatnonzero(lacking.any(axis=0) | lacking.any(axis=1))]
+    matching.extract(job, exhaustive.extractor(job.workers.device), partial(_keypoints, job.workers.device), needed)
+    for a, b, comparison in job.track("Comparing views", _compute(job, pictures, lacking), int(lacking.sum())):
+        values[a, b] = values[b, a] = measure(comparison)
+    return np.where(wanted | wanted.T, values[np.ix_(number_of, number_of)], nothing)
+
+
+def _compute(job: Job, pictures: Sequence[Entry], lacking: NDArray[np.bool_]) -> Iterator[tuple[int, int, Comparison]]:
+    device, ids = job.workers.device, [entry.picture_id for entry in pictures]
+    for top, left in product(range(0, len(ids), _PICTURES_AT_ONCE), repeat=2):
+        block = np.argwhere(lacking[top : top + _PICTURES_AT_ONCE, left : left + _PICTURES_AT_ONCE])
+        pairs = [(top + row, left + column) for row, column in block.tolist()]
+        stored = features.load(job.db, exhaustive.extractor(device), {ids[end] for pair in pairs for end in pair})
+        keypoints = {picture: Keypoints.from_bytes(data) for picture, data in stored.items()}
+        pairs = [(a, b) for a, b in pairs if ids[a] in stored and ids[b] in stored]
+        batches = [pairs[start : start + _PAIRS_A_TASK] for start in range(0, len(pairs), _PAIRS_A_TASK)]
+        work = [[(keypoints[ids[a]], keypoints[ids[b]]) for a, b in batch] for batch in batches]
+        for batch, found in zip(batches, job.workers.map(partial(_compare, device), work), strict=True):
+            by_ids = {(ids[a], ids[b]): own for (a, b), own in zip(batch, found, strict=True)}
+            features.save_matches(
+                job.db,
+                exhaustive.matcher(device),
+                {pair: astuple(verdict) for pair, (verdict, _) in by_ids.items()},
+                {pair: asdict(comparison) for pair, (_, comparison) in by_ids.items()},
+            )
+            job.work.verified += len(batch)
+            yield from ((a, b, comparison) for (a, b), (_, comparison) in zip(batch, found, strict=True))
+
+
+def _keypoints(device: torch.device, data: bytes) -> bytes:
+    return exhaustive.extract(photos.decode_grey(data, exhaustive.SIDE_PX), device).to_bytes()
+
+
+def _compare(device: torch.device, pairs: Sequence[tuple[Keypoints, Keypoints]]) -> list[tuple[Verdict, Comparison]]:
+    # One pair's products fill a CPU's cache, whereas a GPU needs many to be kept busy.
+    batches = [pairs] if device.type == "cuda" else [[pair] for pair in pairs]
+    with tasks.one_torch_thread():
+        return [found for batch in batches for found in exhaustive.compare(batch, device)]
