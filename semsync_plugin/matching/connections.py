@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..shots import CHANCE_CELLS, Indices, Matches, Shots
+from ..shots import CHANCE_CELLS, Floats, Indices, Matches, Shots
 
 _MIN_SPREAD_S = 10.0  # the formula divides by the spread, and a single match has none
 _LONE_SPREAD_S = 3600.0  # counted as one more deviation: few matches agree by chance
@@ -20,14 +20,19 @@ class Connection:
 
 
 def connect(shots: Shots, pairs: Matches, group: Indices) -> list[Connection]:
-    """One connection for each pair of groups (`group` gives each photo's) that has matches.
+    """The connections of the default method. Similarity is the cosine, raised where SIFT verified the pair."""
+    similarity = pairs.cosines(shots) * np.maximum(pairs.cells / CHANCE_CELLS, 1)
+    return weigh(shots.time_s, (pairs.first, pairs.second), similarity, group)
+
+
+def weigh(time_s: Floats, ends: tuple[Indices, Indices], similarity: Floats, group: Indices) -> list[Connection]:
+    """One connection for each pair of groups that has matches. `ends` index each photo's time and group.
 
     The magnitude is that of Fassold et al. (MediaEval 2015): the geometric mean of the number of matches, their mean
-    similarity and 1 / spread. Similarity is the cosine, raised where SIFT verified the pair.
+    similarity and 1 / spread.
     """
-    similarity = pairs.cosines(shots) * np.maximum(pairs.cells / CHANCE_CELLS, 1)
-    first, second = group[pairs.first], group[pairs.second]
-    difference_s = (shots.time_s[pairs.first] - shots.time_s[pairs.second]) * np.sign(second - first)
+    first, second = group[ends[0]], group[ends[1]]
+    difference_s = (time_s[ends[0]] - time_s[ends[1]]) * np.sign(second - first)
     links, link_of = np.unique(np.sort([first, second], axis=0), axis=1, return_inverse=True)
     by_link = np.split(np.argsort(link_of, kind="stable"), np.cumsum(np.bincount(link_of)))
     connections = []
