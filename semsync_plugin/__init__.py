@@ -3,19 +3,47 @@
 from .api import Catalog
 from .clocks.status import ClockStatus
 from .errors import SemsyncError
-from .pipeline.settings import Settings
-from .records import EventReport, File, GalleryClock, GalleryConnection, Skipped, SubEvent, Work
+from .hookspecs import hookimpl
+from .pipeline.settings import Outputs, Settings, Timing
+from .records import (
+    Album,
+    Change,
+    EventReport,
+    File,
+    GalleryClock,
+    GalleryConnection,
+    Notice,
+    Photo,
+    Publication,
+    Skipped,
+    State,
+    SubEvent,
+    UndoReport,
+    Work,
+)
+from .text import to_json
 
 __all__ = [
+    "Album",
     "Catalog",
+    "Change",
     "ClockStatus",
     "EventReport",
     "File",
     "GalleryClock",
     "GalleryConnection",
+    "Notice",
+    "Outputs",
+    "Photo",
+    "Publication",
     "SemsyncError",
     "Settings",
     "Skipped",
+    "State",
     "SubEvent",
+    "Timing",
+    "UndoReport",
     "Work",
+    "hookimpl",
+    "to_json",
 ]

@@ -1,18 +1,19 @@
 """The catalog object behind every front end."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from .catalog import database, events, queries
+from .catalog import database, events, locks, notices, queries
 from .errors import SemsyncError
-from .pipeline.settings import Progress, Settings
-from .records import EventReport, File, GalleryClock, GalleryConnection, SubEvent
+from .pipeline.settings import Outputs, Progress, Settings, Timing
+from .records import EventReport, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
 
 if TYPE_CHECKING:
+    from .pipeline.run import Run
     from .pipeline.workers import Workers
 
 StrPath = str | PathLike[str]
@@ -31,17 +32,74 @@ class Catalog:
         self._workers: Workers | None = None
 
     def sync(
-        self, *folders: StrPath, each: bool = False, settings: Settings | None = None, progress: Progress | None = None
+        self,
+        *folders: StrPath,
+        each: bool = False,
+        settings: Settings | None = None,
+        outputs: Outputs | None = None,
+        progress: Progress | None = None,
     ) -> list[EventReport]:
         """Bring these events up to date. With `each`, every sub-folder of them is an event."""
         from .pipeline import folders as event_folders
-        from .pipeline import run
 
-        settings, progress = settings or Settings(), progress or _quietly
-        paths = event_folders.resolve([Path(folder) for folder in folders], each)
-        workers = self._warm_workers(settings)
-        with self._alone(progress):
-            return run.sync(self._db, paths, settings, workers, progress)
+        roots, outputs = event_folders.roots([Path(folder) for folder in folders]), outputs or Outputs()
+        paths = event_folders.resolve(self._db, roots, each, outputs.albums)
+        run = self._run(roots, each, settings, outputs, progress)
+        with self._alone(run.progress):
+            return run.sync(paths)
+
+    def watch(
+        self,
+        *folders: StrPath,
+        each: bool = False,
+        settings: Settings | None = None,
+        outputs: Outputs | None = None,
+        timing: Timing | None = None,
+        progress: Progress | None = None,
+        report: Callable[[EventReport], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Like `sync`, and again after every change until `stop` is set. `report` hears of each update."""
+        from .pipeline import folders as event_folders
+        from .pipeline.watcher import Watcher
+
+        known, outputs = [event.path for event in events.every(self._db)], outputs or Outputs()
+        roots = event_folders.roots([Path(folder) for folder in folders], known)
+        run = self._run(roots, each, settings, outputs, progress)
+
+        def update(folder: Path, whole: Mapping[str, str]) -> list[EventReport]:
+            with self._alone(run.progress):
+                reports = run.sync([folder], whole)
+            if report and reports:
+                report(reports[0])
+            return reports
+
+        with locks.watching(self.path):
+            _ = run.workers.network  # now, so that the first upload does not wait for it
+            Watcher(self._db, roots, each, outputs.albums, timing or Timing(), update).run(stop or threading.Event())
+
+    @property
+    def watched(self) -> bool:
+        """Whether a watcher is running on this catalog."""
+        return locks.is_watched(self.path)
+
+    def wake(self) -> bool:
+        """Make the watcher scan now. False if there is none."""
+        notices.wake(self._db)
+        return self.watched
+
+    def status(self, event: StrPath | None = None) -> list[Notice]:
+        """What is pending, skipped, offline or failing, and why."""
+        return notices.every(self._db, None if event is None else events.find(self._db, event).path)
+
+    def undo(self, event: StrPath | None = None, dry_run: bool = False) -> UndoReport:
+        """Take back what was written outside the catalog, for one event or for all."""
+        from .hosts.undo import undo
+
+        if self.watched and not dry_run:
+            raise SemsyncError("A watcher is running on this catalog, and would write it all again. Stop it first.")
+        with self._alone(_quietly):
+            return undo(self._db, event, dry_run)
 
     def query(self, *terms: str) -> list[File]:
         """The files for which every `field:value` term holds, in corrected order."""
@@ -89,24 +147,23 @@ class Catalog:
             _ = self._workers.device  # refuse before any work if there is none
         return self._workers
 
-    @contextmanager
-    def _alone(self, progress: Progress) -> Iterator[None]:
-        """One process at a time runs the stages; the others wait their turn."""
-        import filelock
+    def _run(
+        self, roots: list[Path], each: bool, settings: Settings | None, outputs: Outputs, progress: Progress | None
+    ) -> "Run":
+        from .catalog import files
+        from .hosts.plugins import Plugins
+        from .pipeline import folders as event_folders
+        from .pipeline.run import Run
 
-        lock = filelock.FileLock(f"{self.path}.lock")
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            progress(self.path.name, "Waiting for another run", 0, 1)
-            lock.acquire()
-            progress(self.path.name, "Waiting for another run", 1, 1)
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            raise SemsyncError(f"Cannot write to the catalog {self.path}: {error}.") from error
-        finally:
-            lock.release()
+        settings = settings or Settings()
+        filled = [event.path for event in events.every(self._db) if files.count(self._db, event)]
+        plugins = Plugins(outputs, [*roots, *event_folders.watched(self._db, roots, each, outputs.albums), *filled])
+        return Run(
+            self._db, settings, self._warm_workers(settings), plugins, progress or _quietly, roots if each else []
+        )
+
+    def _alone(self, progress: Progress) -> AbstractContextManager[None]:
+        return locks.alone(self.path, progress)
 
 
 def _quietly(event: str, stage: str, done: int, total: int) -> None:

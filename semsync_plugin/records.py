@@ -1,7 +1,8 @@
 """What the API returns. `--json` prints the same fields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
 
 from .clocks.status import ClockStatus
@@ -74,12 +75,87 @@ class Work:
     solved: bool = False  # offsets and sub-events
 
 
+class State(StrEnum):
+    PENDING = "pending"  # seen, and not yet in the results
+    SKIPPED = "skipped"  # cannot be used as it is; tried again when it changes
+    OFFLINE = "offline"  # the folder is empty or cannot be reached
+    MISSING = "missing"  # the folder has gone from an upload root that is online
+    FAILED = "failed"  # an update or a write; tried again
+    RETRYING = "retrying"  # a hook; called again
+
+
+@dataclass(frozen=True)
+class Notice:
+    event: str
+    state: State
+    path: Path
+    cause: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """One write outside the catalog: made or, in a dry run, planned."""
+
+    action: str  # create, update, move or remove
+    path: Path
+    to: Path | None = None
+
+
 @dataclass(frozen=True)
 class EventReport:
     event: str
     path: Path
     files: int
     anchored: bool  # False if the order is known, but nothing vouches for the time of day
-    offline: bool  # the folder looked empty, so the catalog was left as it was
+    offline: bool  # the folder looked empty or had gone, so the catalog was left as it was
     skipped: list[Skipped]
     work: Work
+    changes: list[Change] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)  # all that `status` would say of it, except for `skipped`
+
+    @property
+    def retry(self) -> bool:
+        """Whether another run may do better, though nothing in the folder changes."""
+        return any(notice.state in (State.PENDING, State.FAILED, State.RETRYING) for notice in self.notices)
+
+
+@dataclass(frozen=True)
+class UndoReport:
+    changes: list[Change]
+    notices: list[Notice]
+
+
+@dataclass(frozen=True)
+class Photo:
+    """A file, as plugins see it."""
+
+    id: int  # survives a rename
+    path: Path
+    sha256: str
+    contributor: str | None
+    camera: str | None
+    recorded_time: datetime | None
+    time: datetime | None  # fit to be written outside the catalog; None where it is only a guess
+    clock_status: ClockStatus
+
+
+@dataclass(frozen=True)
+class Album:
+    """A sub-event, as plugins see it."""
+
+    id: int
+    name: str  # a person's, or else the default
+    default_name: str
+    photos: list[Photo]  # in corrected order
+
+
+@dataclass(frozen=True)
+class Publication:
+    """An event, as plugins see it."""
+
+    name: str
+    path: Path
+    anchored: bool
+    photos: list[Photo]  # in corrected order, the undated ones last
+    albums: list[Album]  # in order of time
+    clocks: list[GalleryClock]

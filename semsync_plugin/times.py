@@ -20,3 +20,7 @@ def to_datetime(wall_s: float, utc_offset_s: int | None = None) -> datetime:
     """To the millisecond, and aware only if the zone is known."""
     zone = None if utc_offset_s is None else timezone(timedelta(seconds=utc_offset_s))
     return (_EPOCH + timedelta(milliseconds=round(wall_s * 1000))).replace(tzinfo=zone)
+
+
+def zone_of(time: datetime) -> int | None:
+    return None if (ahead := time.utcoffset()) is None else int(ahead.total_seconds())

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from ..errors import SemsyncError
 from ..text import folded
+from . import notices
 from .database import writing
 
 
@@ -56,12 +57,15 @@ def move(db: Database, event: Event, path: Path) -> Event:
     with writing(db):
         name = event.name if path.name == event.path.name else _free_name(db, path)
         db.execute("UPDATE events SET path = ?, name = ? WHERE id = ?", [str(path), name, event.id])
+        db.execute("UPDATE OR REPLACE ledger SET event_path = ? WHERE event_path = ?", [str(path), str(event.path)])
+        notices.clear(db, event.path)
     return get(db, event.id)
 
 
 def remove(db: Database, event: Event) -> None:
     with writing(db):
         db.execute("DELETE FROM events WHERE id = ?", [event.id])
+        notices.clear(db, event.path)
 
 
 def decisions(db: Database, event: Event) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import astuple, dataclass, fields
+from pathlib import Path
 
 from sqlite_utils import Database
 
@@ -53,6 +54,19 @@ def entries(db: Database, event: Event) -> list[Entry]:
 
 def count(db: Database, event: Event) -> int:
     return db.table("files").count_where("event_id = ?", [event.id])
+
+
+def stamps(db: Database, event: Event) -> dict[str, str]:
+    """By path, of each file that has been read, with or without success."""
+    query = (
+        "SELECT path, stamp FROM files WHERE event_id = :id UNION SELECT path, stamp FROM skipped WHERE event_id = :id"
+    )
+    return dict(db.execute(query, {"id": event.id}))
+
+
+def is_original(db: Database, path: Path) -> bool:
+    query = "SELECT 1 FROM events JOIN files ON event_id = events.id WHERE events.path = ? AND files.path = ?"
+    return any(db.execute(query, [str(up), path.relative_to(up).as_posix()]).fetchone() for up in path.parents)
 
 
 def known_contents(db: Database) -> frozenset[str]:

@@ -9,7 +9,10 @@ from ..text import printable
 from .demo import demo
 from .forget import forget
 from .listing import clocks, connections, query
+from .status import status, wake
 from .sync import sync
+from .undo import undo
+from .watch import watch
 
 
 class _Commands(click.Group):
@@ -20,7 +23,7 @@ class _Commands(click.Group):
             raise click.ClickException(printable(error)) from error
 
 
-@click.group(cls=_Commands, commands=[demo, sync, clocks, connections, query, forget])
+@click.group(cls=_Commands, commands=[demo, sync, watch, status, wake, undo, clocks, connections, query, forget])
 @click.version_option(package_name="semsync")
 def main() -> None:
     """Put several people's photos of one event in the right order, whatever their cameras' clocks said."""

@@ -1,12 +1,11 @@
 """semsync clocks, connections and query: the commands that only read."""
 
-import json
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 
 import click
 
+from ..text import to_json
 from . import options
 
 
@@ -20,7 +19,7 @@ def clocks(event: str | None, as_json: bool, catalog_path: Path | None) -> None:
     EVENT is a name or a folder; without one, all events are shown.
     """
     with options.existing_catalog(catalog_path) as catalog:
-        _show(catalog.clocks(event), as_json)
+        show(catalog.clocks(event), as_json)
 
 
 @click.command()
@@ -33,7 +32,7 @@ def connections(event: str | None, as_json: bool, catalog_path: Path | None) -> 
     EVENT is a name or a folder; without one, all events are shown.
     """
     with options.existing_catalog(catalog_path) as catalog:
-        _show(catalog.connections(event), as_json)
+        show(catalog.connections(event), as_json)
 
 
 @click.command()
@@ -50,15 +49,12 @@ def query(terms: tuple[str, ...], as_json: bool, catalog_path: Path | None) -> N
       semsync query contributor:anna time:2025-06-14T13:00..2025-06-14T15:00
     """
     with options.existing_catalog(catalog_path) as catalog:
-        _show(catalog.query(*terms), as_json)
+        show(catalog.query(*terms), as_json)
 
 
-def _show(records: Sequence, as_json: bool) -> None:
+def show(records: Sequence, as_json: bool) -> None:
     if as_json:
-        encoder = json.JSONEncoder(
-            default=lambda value: value.isoformat() if isinstance(value, datetime) else str(value)
-        )
-        click.echo("[" + ",\n ".join(encoder.encode(vars(record)) for record in records) + "]")
+        click.echo("[" + ",\n ".join(map(to_json, records)) + "]")
     else:
         from . import tables
 

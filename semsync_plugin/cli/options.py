@@ -1,26 +1,41 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from ..api import Catalog
 from ..catalog.database import default_path
 from ..errors import SemsyncError
-from ..pipeline.settings import DEVICES, METHODS
+from ..pipeline.settings import DEVICES, METHODS, Outputs
+from . import settings_file
 
 _F = TypeVar("_F", bound=Callable)
 
-catalog = click.option(
+_CATALOG = click.option(
     "--catalog",
     "catalog_path",
     type=click.Path(dir_okay=False, path_type=Path),
     help="The catalog file.  [default: SEMSYNC_CATALOG, else in your data folder]",
 )
+_CONFIG = click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    envvar="SEMSYNC_CONFIG",
+    is_eager=True,
+    expose_value=False,
+    callback=settings_file.use,
+    help="A TOML file with folders and options.  [default: SEMSYNC_CONFIG]",
+)
+folders = click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path))
+dry_run = click.option(
+    "--dry-run", is_flag=True, help="List what would be written outside the catalog, and write none of it."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON array.")
-each = click.option("--each", is_flag=True, help="Each sub-folder of FOLDER is an event.")
+each = click.option("--each/--no-each", help="Each sub-folder of FOLDER is an event.")
 
 _SETTINGS = (
     click.option(
@@ -40,6 +55,37 @@ _SETTINGS = (
         help="A folder with a DINOv2 model.  [default: SEMSYNC_MODEL, else Hugging Face's dinov2-small]",
     ),
 )
+_OUTPUTS = (
+    click.option(
+        "--albums",
+        metavar="DIR",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="Keep DIR/<event>/<sub-event>/ up to date.",
+    ),
+    click.option("--copies/--links", help="Fill the albums with corrected copies, or with links.  [default: links]"),
+    click.option("--sidecars/--no-sidecars", help="Keep <file>.xmp beside each original up to date."),
+    click.option(
+        "--hooks", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), help="Load the plugins in DIR."
+    ),
+    dry_run,
+)
+
+
+def catalog(command: _F) -> _F:
+    """The settings file comes with it, since that may name the catalog."""
+    return _CATALOG(_CONFIG(command))
+
+
+def outputs(command: _F) -> _F:
+    for option in reversed(_OUTPUTS):
+        command = option(command)
+    return command
+
+
+def take_outputs(given: dict[str, Any]) -> Outputs:
+    """Removes the values of the `outputs` options from `given`."""
+    own = {field.name: given.pop(field.name) for field in fields(Outputs) if field.name in given}
+    return Outputs(**own, plugins=click.get_current_context().meta.get(settings_file.PLUGINS, {}))
 
 
 def settings(command: _F) -> _F:

@@ -11,9 +11,10 @@ from . import options
 
 
 @click.command()
-@click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@options.folders
 @options.each
 @options.settings
+@options.outputs
 @options.catalog
 def sync(folders: tuple[Path, ...], each: bool, catalog_path: Path | None, **settings: Any) -> None:
     """Find each camera's offset and the sub-events.
@@ -22,11 +23,14 @@ def sync(folders: tuple[Path, ...], each: bool, catalog_path: Path | None, **set
     """
     from . import progress, tables
 
+    outputs = options.take_outputs(settings)
     chosen = Settings(**settings)
     with Catalog(catalog_path) as catalog:
         with progress.bars() as advance:
-            reports = catalog.sync(*folders, each=each, settings=chosen, progress=advance)
+            reports = catalog.sync(*folders, each=each, settings=chosen, outputs=outputs, progress=advance)
         if not reports:
             tables.warn("No sub-folders, so no events.")
         for report in reports:
             tables.show_report(report, catalog.clocks(report.path), catalog.subevents(report.path))
+            tables.show_changes(report.changes, outputs.dry_run)
+    tables.stop_if_failed(notice for report in reports for notice in report.notices)

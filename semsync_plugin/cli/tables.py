@@ -12,7 +12,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from .. import wording
-from ..records import EventReport, File, GalleryClock, GalleryConnection, SubEvent
+from ..errors import SemsyncError
+from ..records import Change, EventReport, File, GalleryClock, GalleryConnection, Notice, State, SubEvent
 from ..text import counted, printable
 
 _STYLES = {"reference": "bold", "trusted": "green", "synced": "green", "likely": "yellow", "unsynced": "red"}
@@ -23,14 +24,36 @@ def warn(message: str) -> None:
     click.secho(printable(message), fg="yellow", err=True)
 
 
+def troubles(report: EventReport) -> list[str]:
+    skipped = [Notice(report.event, State.SKIPPED, file.path, file.cause) for file in report.skipped]
+    return [trouble(notice) for notice in skipped + report.notices]
+
+
+def trouble(notice: Notice) -> str:
+    return f"{notice.state.capitalize()} {notice.path}: {notice.cause}"
+
+
+def stop_if_failed(notices: Iterable[Notice]) -> None:
+    if failed := sum(notice.state is State.FAILED for notice in notices):
+        raise SemsyncError(f"{counted(failed, 'failure')}, named above. Everything else was done.")
+
+
+def change_lines(changes: Sequence[Change], dry_run: bool) -> list[str]:
+    """A dry run lists each write; a real one counts them."""
+    if dry_run:
+        return [f"Would {c.action} {c.path}" + (f" to {c.to}" if c.to else "") for c in changes]
+    counts = ", ".join(f"{count:,} {action}d" for action, count in Counter(c.action for c in changes).items())
+    return [f"Files and folders: {counts}."] if changes else []
+
+
+def show_changes(changes: Sequence[Change], dry_run: bool) -> None:
+    for line in change_lines(changes, dry_run) or (["Nothing would be written."] if dry_run else []):
+        click.echo(printable(line))
+
+
 def show_report(report: EventReport, clocks: Sequence[GalleryClock], subevents: Sequence[SubEvent]) -> None:
-    for skipped in report.skipped:
-        warn(f"Skipped {skipped.path}: {skipped.cause}")
-    if report.offline:
-        warn(
-            f"{report.path} looks empty, as if its drive were offline, so the catalog keeps its files. "
-            f'If they are gone for good: semsync forget "{report.event}"'
-        )
+    for line in troubles(report):
+        warn(line)
     summary = counted(report.files, "photo") if report.files else "no photos"
     skipped_count = f", {len(report.skipped):,} skipped" if report.skipped else ""
     click.secho(printable(f"{report.event}: {summary}{skipped_count}"), bold=True)

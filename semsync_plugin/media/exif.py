@@ -18,7 +18,7 @@ logging.getLogger("exifread").addHandler(logging.NullHandler())
 _DATE = r"(\d{4})[-:/.](\d\d?)[-:/.](\d\d?)"
 _TIME = re.compile(_DATE + r"[ T:]+(\d\d?)[:.]\s?(\d\d?)(?:[:.]\s?(\d\d?)(?:\.(\d+))?)?\s*(.*)")
 _ZONE = re.compile(r"([+-])(\d\d?):?(\d\d)")
-_YEARS = range(1826, 2200)  # the first photograph; a date outside is a damaged tag, not a wrong clock
+YEARS = range(1826, 2200)  # the first photograph; a date outside is a damaged tag, not a wrong clock
 # The modification time (Image DateTime) is left out: editors overwrite it.
 _TIME_TAGS = (
     ("EXIF DateTimeOriginal", "EXIF SubSecTimeOriginal", "EXIF OffsetTimeOriginal"),
@@ -77,7 +77,7 @@ def _numbers(tags: _Tags, name: str) -> list[float]:
 
 def _midnight(year: str, month: str, day: str) -> datetime | None:
     try:
-        return datetime(int(year), int(month), int(day)) if int(year) in _YEARS else None
+        return datetime(int(year), int(month), int(day)) if int(year) in YEARS else None
     except ValueError:
         return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..clocks import vouching
 from ..matching import looks
 from ..shots import Shots
 from . import bodies, copies
+from .corrections import by_hand, clock_time_s
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,13 @@ class Evidence:
     original_of: dict[int, Entry]  # by file id, for each dated file
 
 
-def gather(dated: Sequence[Entry], stored_looks: Mapping[int, bytes], named: set[int]) -> Evidence:
-    """`named` are the gallery ids that fit the reference which a person chose."""
+def gather(
+    dated: Sequence[Entry],
+    stored_looks: Mapping[int, bytes],
+    named: set[int],
+    corrections: Mapping[int, datetime] | None = None,
+) -> Evidence:
+    """`named` are the gallery ids that fit the reference which a person chose; `corrections` are by file id."""
     grouped = bodies.by_clock(dated)
     originals = copies.sort_out(grouped, stored_looks, named)
     body_of = {entry.gallery_id: body for body, entries in enumerate(grouped) for entry in entries}
@@ -30,6 +37,7 @@ def gather(dated: Sequence[Entry], stored_looks: Mapping[int, bytes], named: set
     clock_of = {gallery: numbers[body] for gallery, body in body_of.items() if body in numbers}
     metadata = [[entry.metadata for entry in own] for own in originals.evidence]
     clocks = vouching.assess(metadata, {clock_of[gallery] for gallery in named if gallery in clock_of})
+    clocks = [by_hand(clock, own, corrections or {}) for clock, own in zip(clocks, originals.evidence, strict=True)]
     timed = sorted(
         (
             (number, clock_time_s(entry, clocks[number]), entry)
@@ -46,9 +54,3 @@ def gather(dated: Sequence[Entry], stored_looks: Mapping[int, bytes], named: set
         np.array([entry.metadata.light_ev for entry in entries], float),
     )
     return Evidence(shots, entries, clocks, clock_of, originals.original_of)
-
-
-def clock_time_s(entry: Entry, clock: vouching.Clock) -> float:
-    """The recorded time in the clock's usual zone, so that a phone which crosses zones still has one offset."""
-    recorded_s, zone_s = entry.metadata.recorded_s or 0.0, entry.metadata.utc_offset_s
-    return recorded_s if zone_s is None or clock.utc_offset_s is None else recorded_s - zone_s + clock.utc_offset_s

@@ -1,27 +1,71 @@
 """Which folders are events."""
 
+# ruff: noqa: PTH110, PTH112 (pathlib's tests raise on a stale mount)
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from sqlite_utils import Database
+
+from ..catalog import events
 from ..errors import SemsyncError
 from ..text import printable
 from . import scan
 
 
-def resolve(folders: Sequence[Path], each: bool) -> list[Path]:
-    """The events' real paths, once each. With `each`, they are the sub-folders of `folders`."""
+def roots(folders: Sequence[Path], known: Sequence[Path] = ()) -> list[Path]:
+    """Real paths, once each. A folder may be absent only if it is, or directly holds, one of the `known` events."""
     found = []
     for folder in (folder.expanduser() for folder in folders):
-        if not folder.is_dir():
+        real = folder.resolve()
+        if not os.path.isdir(real) and not any(real in (path, path.parent) for path in known):
             raise SemsyncError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
-        try:
-            inside = (
-                sorted(p for p in folder.iterdir() if p.is_dir() and not scan.ignored(p.name)) if each else [folder]
-            )
-        except OSError as error:
-            raise SemsyncError(f"Cannot read the folder {folder}: {error.strerror}.") from error
-        found += [path.resolve() for path in inside]
-    for path in found:
-        if not scan.is_utf8(str(path)):
-            raise SemsyncError(f"The name of the folder {printable(path)} is not valid UTF-8: rename it.")
+        if scan.is_output(real):
+            raise SemsyncError(f"{folder} holds albums that Semsync wrote. Name the folder with the originals.")
+        found.append(_named_in_utf8(real))
     return list(dict.fromkeys(found))
+
+
+def resolve(db: Database, folders: Sequence[Path], each: bool, albums: Path | None) -> list[Path]:
+    """For one pass, which stops at a root that it cannot list."""
+    for root in folders if each else []:
+        try:
+            for path in _inside(root):
+                _named_in_utf8(path)
+        except OSError as error:
+            raise SemsyncError(f"Cannot read the folder {root}: {error.strerror}.") from error
+    return watched(db, folders, each, albums)
+
+
+def watched(db: Database, folders: Sequence[Path], each: bool, albums: Path | None) -> list[Path]:
+    """The events' folders. With `each`: the sub-folders that are there, then those that only the catalog still has."""
+    if not each:
+        return list(folders)
+    found = []
+    for root in folders:
+        with suppress(OSError):
+            found += _inside(root)
+    found += [event.path for event in events.every(db) if event.path.parent in folders]
+    return [
+        path for path in dict.fromkeys(found) if path != albums and scan.is_utf8(str(path)) and not scan.is_output(path)
+    ]
+
+
+def has_events(root: Path) -> bool:
+    with suppress(OSError):
+        return any(not scan.is_output(path) for path in _inside(root))
+    return False
+
+
+def _inside(root: Path) -> list[Path]:
+    """A link that leads nowhere may be an event on a drive that is offline."""
+    with os.scandir(root) as found:
+        named = [Path(child) for child in found if not scan.ignored(child.name)]
+    return [Path(os.path.realpath(path)) for path in sorted(named) if os.path.isdir(path) or not os.path.exists(path)]
+
+
+def _named_in_utf8(path: Path) -> Path:
+    if not scan.is_utf8(str(path)):
+        raise SemsyncError(f"The name of the folder {printable(path)} is not valid UTF-8: rename it.")
+    return path

@@ -66,6 +66,8 @@ def _note(clock: Clock, estimate: Estimate, solution: Solution) -> str | None:
             return _UNANCHORED
         case ClockStatus.REFERENCE | ClockStatus.TRUSTED:
             return _VOUCHES.get(clock.vouch)
+        case ClockStatus.MANUAL:
+            return "The times that you set in its sidecars agree on that."
         case ClockStatus.UNSYNCED if clock.restarts:
             return "Its clock restarts whenever it is switched on, so no one offset fits."
         case ClockStatus.UNSYNCED:

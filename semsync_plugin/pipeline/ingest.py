@@ -9,7 +9,7 @@ from ..catalog.database import writing
 from ..errors import UnreadableFile
 from . import embedding, tasks
 from .job import Job
-from .scan import Listing
+from .scan import Listing, size_in
 
 _FILES_A_COMMIT = 64
 
@@ -23,12 +23,15 @@ def ingest(job: Job, listing: Listing) -> None:
     changed = [
         path
         for path, stamp in listing.stamps.items()
-        if path not in problems and (path not in known or known[path].stamp != stamp)
+        if path not in problems and path not in listing.pending and (path not in known or known[path].stamp != stamp)
     ]
     gone: dict[int, list[int]] = defaultdict(list)  # file ids by picture: one that turns up elsewhere was renamed
+    arriving = {size_in(listing.stamps[path]) for path in listing.pending}  # one of these may be a file's new name
+    awaited: set[int] = set()
     for entry in known.values():
         if entry.path not in listing.stamps and not listing.hides(entry.path):
             gone[entry.picture_id].append(entry.id)
+            awaited |= {entry.id} if size_in(entry.stamp) in arriving else set()
 
     spoilt = []
     read = partial(tasks.read, files.known_contents(db) if changed else frozenset())
@@ -52,7 +55,7 @@ def ingest(job: Job, listing: Listing) -> None:
         job.work.read += len(chunk)
         embedding.embed(job, squares)
 
-    removed = spoilt + [file_id for file_ids in gone.values() for file_id in file_ids]
+    removed = spoilt + [file_id for file_ids in gone.values() for file_id in file_ids if file_id not in awaited]
     job.work.removed = len(removed)
     with writing(db):
         files.remove(db, removed)

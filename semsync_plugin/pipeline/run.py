@@ -1,46 +1,82 @@
 """One pass over some events."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from ..catalog import events, files, results
+from ..catalog import events, files, notices, results, sidecars
 from ..errors import SemsyncError
-from ..records import EventReport, Skipped
-from . import galleries, scan
+from ..hosts.plugins import Plugins
+from ..records import Change, EventReport, Notice, Skipped, State
+from . import corrections, galleries, publishing, scan
+from . import folders as event_folders
 from .ingest import ingest
 from .job import Job
 from .settings import Progress, Settings
 from .solving import solve
 from .workers import Workers
 
+_FORGET = 'If they are gone for good: semsync undo "{name}", then semsync forget "{name}"'
+_OFFLINE = f"it looks empty, as if its drive were offline, so the catalog keeps its files. {_FORGET}"
+_MISSING = f"it was deleted or moved away. The catalog and the albums keep its files, should it come back. {_FORGET}"
 
-def sync(
-    db: Database, folders: Sequence[Path], settings: Settings, workers: Workers, progress: Progress
-) -> list[EventReport]:
+
+@dataclass(frozen=True)
+class Run:
     """Each stage asks the catalog what is left to do, so an interrupted run needs no recovery."""
-    jobs, offline = [], set()
-    for folder in folders:
-        try:
-            listing = scan.scan(folder)
-        except OSError as error:
-            raise SemsyncError(f"Cannot read the folder {folder}: {error.strerror}.") from error
-        job = Job(db, _event(db, folder, listing), settings, workers, progress)
-        jobs.append(job)
-        if listing.blank and files.entries(db, job.event):
-            offline.add(folder)
-        else:
-            ingest(job, listing)
-    _remember_choices(jobs, settings)
-    for job in jobs:
-        if job.event.path not in offline:
+
+    db: Database
+    settings: Settings
+    workers: Workers
+    plugins: Plugins
+    progress: Progress
+    upload_roots: Sequence[Path]  # those whose sub-folders are events
+
+    def sync(self, folders: Sequence[Path], whole: Mapping[str, str] | None = None) -> list[EventReport]:
+        """The watcher gives `whole`, the stamps of the files that have stopped changing; others are left for later."""
+        jobs, online = [], []
+        for folder in folders:
+            listing, trouble = self._listing(folder)
+            event = events.at(self.db, folder) if trouble else _event(self.db, folder, listing)
+            if event is None:
+                if trouble and trouble[0] is State.FAILED:
+                    raise SemsyncError(f"Cannot read the folder {folder}: {trouble[2]}.")
+                continue  # it was renamed, and has just been found under its new name
+            jobs.append(job := Job(self.db, event, self.settings, self.workers, self.progress))
+            if not trouble and listing.blank and files.count(self.db, event):
+                trouble = State.OFFLINE, folder, _OFFLINE.format(name=event.name)
+            notices.replace(self.db, folder, "folder", [trouble] if trouble else [])
+            if not trouble:
+                if whole is not None:
+                    listing.pending = {path for path, stamp in listing.stamps.items() if whole.get(path) != stamp}
+                ingest(job, listing)
+                corrections.read(job, files.entries(self.db, event), listing)
+                online.append(job)
+        _remember_choices(online, self.settings, patient=whole is not None)
+        changes = {}
+        for job in online:
             _update(job)
-    if any(job.work.solved for job in jobs):
-        files.prune(db)
-    return [_report(job, job.event.path in offline) for job in jobs]
+            changes[job.event.id] = publishing.publish(self.db, events.get(self.db, job.event.id), self.plugins)
+        if any(job.work.solved for job in jobs):
+            files.prune(self.db)
+        return [_report(job, *changes.get(job.event.id, ([], [])), job.event.id not in changes) for job in jobs]
+
+    def _listing(self, folder: Path) -> tuple[scan.Listing, notices.Problem | None]:
+        event = events.at(self.db, folder)
+        try:
+            return scan.scan(folder), None
+        except FileNotFoundError:
+            deleted = folder.parent in self.upload_roots and event_folders.has_events(folder.parent)
+            state, cause = (State.MISSING, _MISSING) if deleted else (State.OFFLINE, _OFFLINE)
+            return scan.Listing(), (state, folder, cause.format(name=event and event.name))
+        except OSError as error:
+            if not event and folder.parent in self.upload_roots:
+                events.add(self.db, folder)  # to report it by, and go on with the others
+            return scan.Listing(), (State.FAILED, folder, error.strerror or str(error))
 
 
 def _event(db: Database, folder: Path, listing: scan.Listing) -> events.Event:
@@ -56,11 +92,12 @@ def _event(db: Database, folder: Path, listing: scan.Listing) -> events.Event:
     return events.add(db, folder)
 
 
-def _remember_choices(jobs: Sequence[Job], settings: Settings) -> None:
+def _remember_choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> None:
+    """For the watcher, which is `patient`, the reference's photos may be yet to come."""
     if settings.reference:
         entries = [files.entries(job.db, job.event) for job in jobs]
         fitting = [job for job, own in zip(jobs, entries, strict=True) if galleries.named(own, settings.reference)]
-        if not fitting:
+        if jobs and not fitting and not patient:
             dated = {galleries.label(e) for own in entries for e in own if e.metadata.recorded_s is not None}
             choices = ", ".join(f'"{label}"' for label in sorted(dated)) or "none has a dated photo"
             raise SemsyncError(f'No gallery fits the reference "{settings.reference}". The galleries: {choices}.')
@@ -74,21 +111,27 @@ def _remember_choices(jobs: Sequence[Job], settings: Settings) -> None:
 
 def _update(job: Job) -> None:
     entries, decisions = files.entries(job.db, job.event), events.decisions(job.db, job.event)
+    by_hand = sidecars.corrections(job.db, job.event)
     state = (
         version("semsync"),
         job.settings.method,
         job.settings.model and job.workers.extractor,
         sorted(decisions.items()),
+        sorted(by_hand.items()),
         [(entry.id, entry.path, entry.sha256) for entry in entries],
     )
     digest = hashlib.sha256(repr(state).encode()).hexdigest()
     if digest != job.event.solved_for:
-        found = solve(job, entries, decisions.get("reference"), decisions.get("granularity", 1.0))
+        found = solve(job, entries, decisions.get("reference"), decisions.get("granularity", 1.0), by_hand)
         results.save(job.db, job.event, found, digest if job.complete else None)
         job.work.solved = True
 
 
-def _report(job: Job, offline: bool) -> EventReport:
+def _report(job: Job, changes: list[Change], problems: list[notices.Problem], offline: bool) -> EventReport:
     event = events.get(job.db, job.event.id)
     skipped = [Skipped(event.path / path, cause) for path, (_, cause) in files.skipped(job.db, event).items()]
-    return EventReport(event.name, event.path, files.count(job.db, event), event.anchored, offline, skipped, job.work)
+    unsaved = [Notice(event.name, *problem) for problem in problems]  # a dry run stores none
+    named = {file.path for file in skipped}
+    said = [n for n in dict.fromkeys(notices.every(job.db, event.path, waiting=False) + unsaved) if n.path not in named]
+    count = files.count(job.db, event)
+    return EventReport(event.name, event.path, count, event.anchored, offline, skipped, job.work, changes, said)

@@ -1,12 +1,17 @@
 """Listing the photos in an event's folder."""
 
+import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ..media import photos
 from ..text import printable
 
+MARKER = ".semsync-album"  # in each folder that Semsync writes
+SCRATCH = ".semsync-*.tmp"  # a file or folder that Semsync is writing
 # Thumbnails and waste bins of file servers and desktops. Names that start with a dot are ignored too.
 _IGNORED = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
@@ -25,7 +30,13 @@ class Listing:
 
     stamps: dict[str, str] = field(default_factory=dict)  # of the photos
     problems: dict[str, str] = field(default_factory=dict)  # the cause, for what cannot be read
+    sidecars: dict[str, str] = field(default_factory=dict)  # their stamps, by the photo's path
+    pending: set[str] = field(default_factory=set)  # photos that may not be whole yet
     blank: bool = True  # nothing at all is there, as when a network mount has dropped out
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return _digest([self.stamps, self.problems, self.sidecars, self.blank])
 
     def hides(self, path: str) -> bool:
         """Whether the file may still be there, though it was not listed."""
@@ -45,6 +56,33 @@ def size_in(stamp: str) -> int:
     return int(stamp.partition(":")[0])
 
 
+def modified_s_in(stamp: str) -> float:
+    return int(stamp.split(":")[1]) / 1e9
+
+
+def stamp_at(path: Path) -> str | None:
+    try:
+        return stamp(path.stat())
+    except OSError:
+        return None
+
+
+def is_output(folder: Path) -> bool:
+    return os.path.lexists(folder / MARKER)
+
+
+def outline(folder: Path) -> str:
+    """Changes when anything below an event's album folder is renamed, added or removed, or a sidecar is saved."""
+    return _digest(
+        (parent, sorted(names), [stamp_at(Path(parent, name)) for name in sorted(names) if name.endswith(".xmp")])
+        for parent, _, names in os.walk(folder)
+    )
+
+
+def _digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(repr(list(parts)).encode()).hexdigest()
+
+
 def stamp(status: os.stat_result) -> str:
     """Changes whenever the file does. Some editors put the modification time back, but none can the change time."""
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
@@ -60,17 +98,21 @@ def scan(folder: Path) -> Listing:
 def _walk(folder: Path, prefix: str, above: tuple[Path, ...], listing: Listing) -> None:
     with os.scandir(folder) as found:
         children = [child for child in found if not ignored(child.name)]
+    children = [child for child in children if not (child.is_dir(follow_symlinks=False) and is_output(Path(child)))]
     listing.blank &= not children
     for child in sorted(children, key=lambda child: child.name):
         path, suffix = prefix + child.name, Path(child.name).suffix.lower()
         try:
+            if child.name.endswith(".xmp") and (seen := stamp_at(Path(child))):
+                listing.sidecars[path.removesuffix(".xmp")] = seen
             if not child.is_dir() and suffix not in photos.SUFFIXES | _OTHER_MEDIA:
                 continue
             if not is_utf8(child.name):
                 listing.problems[printable(path)] = "its name is not valid UTF-8: rename it"
             elif child.is_dir():
                 real = Path(child.path).resolve()
-                if not any(parent.is_relative_to(real) for parent in above):  # or a link would lead in circles
+                circular = any(parent.is_relative_to(real) for parent in above)
+                if not circular and not is_output(real):
                     _walk(Path(child.path), f"{path}/", (*above, real), listing)
             elif suffix in _OTHER_MEDIA:
                 listing.problems[path] = f"{suffix[1:].upper()} is not supported: only JPEG, PNG and WebP are"

@@ -1,11 +1,13 @@
 """What a run can be told."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from ..errors import SemsyncError
+from ..times import DAY
 
 METHODS = ("auto", "jrs", "mrf")
 DEVICES = ("auto", "cpu", "cuda")
@@ -33,3 +35,41 @@ class Settings:
                 raise SemsyncError(f'The {name} must be one of {", ".join(allowed)}, not "{getattr(self, name)}".')
         if self.granularity is not None and not GRANULARITIES[0] <= self.granularity <= GRANULARITIES[1]:
             raise SemsyncError("The granularity must lie between {:g} and {:g}.".format(*GRANULARITIES))
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What is written outside the catalog. By default, nothing."""
+
+    albums: Path | None = None  # keep albums/<event>/<sub-event>/ up to date
+    copies: bool = False  # fill them with corrected copies, not with links
+    sidecars: bool = False  # keep <file>.xmp beside each original up to date
+    hooks: Path | None = None  # a folder of plugin files
+    plugins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # each plugin's options, by its name
+    dry_run: bool = False  # only list the writes
+
+    def __post_init__(self) -> None:
+        for name in ("albums", "hooks"):
+            if (folder := getattr(self, name)) is not None:
+                object.__setattr__(self, name, Path(folder).expanduser().resolve())
+        if self.copies and not self.albums:
+            raise SemsyncError("Copies go into album folders: name one with --albums DIR.")
+
+
+@dataclass(frozen=True)
+class Timing:
+    """When the watcher acts."""
+
+    settle_s: float = 2.0  # a file is read once it has not changed for this long
+    max_wait_s: float = 20.0  # under a steady stream of uploads, update this often
+    scan_every_s: float | None = None  # None: every 30 s, or less often where scans are costly
+    events: bool = True  # use the operating system's change events too
+
+    def __post_init__(self) -> None:
+        for name, seconds in (
+            ("settle", self.settle_s),
+            ("max-wait", self.max_wait_s),
+            ("scan-every", self.scan_every_s),
+        ):
+            if seconds is not None and not 0.01 <= seconds <= DAY:
+                raise SemsyncError(f"The {name} time must lie between 0.01 and {DAY} seconds.")

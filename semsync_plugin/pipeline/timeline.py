@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from datetime import datetime
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from ..clocks.status import ClockStatus, Solution
 from ..matching import looks
 from ..shots import Indices
 from ..subevents.segmentation import Timeline
-from .evidence import Evidence, clock_time_s
+from ..times import to_seconds, zone_of
+from .corrections import clock_time_s
+from .evidence import Evidence
 
 
 def place(evidence: Evidence, solution: Solution) -> dict[int, Placement]:
@@ -37,6 +40,16 @@ def place(evidence: Evidence, solution: Solution) -> dict[int, Placement]:
             time_s = order_s + (zone_s or 0) - (main_zone_s or 0)
         placements[file_id] = Placement(time_s, zone_s, order_s, estimate.status)
     return placements
+
+
+def place_by_hand(time: datetime, estimated: Placement | None, solution: Solution) -> Placement:
+    """A person's time that names no zone is local time."""
+    main_zone_s, zone_s = solution.utc_offset_s, zone_of(time)
+    if zone_s is None:
+        zone_s = estimated.utc_offset_s if estimated and estimated.status is not ClockStatus.UNSYNCED else main_zone_s
+    time_s = to_seconds(time)
+    order_s = time_s if zone_s is None or main_zone_s is None else time_s - zone_s + main_zone_s
+    return Placement(time_s, zone_s, order_s, ClockStatus.MANUAL)
 
 
 def split(

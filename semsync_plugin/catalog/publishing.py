@@ -1,0 +1,110 @@
+"""An event as the world outside the catalog is to see it, and what each hook has been told."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from statistics import median
+
+from sqlite_utils import Database
+
+from ..clocks.status import ClockStatus
+from ..records import Album, Photo, Publication
+from ..times import to_datetime
+from . import queries, sidecars
+from .database import writing
+from .events import Event
+
+_WITHHELD = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
+Name = tuple[str, float | None]  # an album's name, and the start time in it
+
+
+def publication(db: Database, event: Event) -> Publication:
+    rows = db.execute(
+        """SELECT files.id, path, sha256, nullif(contributor, ''), camera, recorded_s, contents.utc_offset_s, time_s,
+            placements.utc_offset_s, placements.clock_status, subevent_id,
+            coalesce(published_offsets.offset_s - offsets.offset_s, 0)
+        FROM files JOIN galleries ON galleries.id = files.gallery_id JOIN contents USING (sha256)
+        LEFT JOIN placements ON file_id = files.id LEFT JOIN offsets USING (gallery_id)
+        LEFT JOIN published_offsets USING (gallery_id)
+        WHERE files.event_id = ? ORDER BY order_s NULLS LAST, path""",
+        [event.id],
+    )
+    by_hand = sidecars.corrections(db, event)
+    photos, members = [], defaultdict(list)
+    for number, path, sha256, who, camera, recorded_s, own_zone_s, time_s, zone_s, said, subevent, held_s in rows:
+        status = ClockStatus(said or ClockStatus.UNSYNCED)
+        recorded = None if recorded_s is None else to_datetime(recorded_s, own_zone_s)
+        public = status not in _WITHHELD and (event.anchored or number in by_hand)
+        time = to_datetime(time_s + held_s * (status is ClockStatus.SYNCED), zone_s) if public else None
+        photos.append(Photo(number, event.path / path, sha256, who, camera, recorded, time, status))
+        members[subevent].append(photos[-1])
+    names = db.execute(
+        """SELECT id, coalesce(chosen, name), name FROM subevents JOIN album_names ON subevent_id = id
+        WHERE event_id = ? ORDER BY position""",
+        [event.id],
+    )
+    albums = [Album(number, name, default, members[number]) for number, name, default in names if members[number]]
+    return Publication(event.name, event.path, event.anchored, photos, albums, queries.clocks(db, event))
+
+
+def hold_offsets(db: Database, event: Event) -> list[tuple]:
+    """Move each published offset only if the estimate has left it behind. Returns the clocks as now published.
+
+    A whole gallery holds together, so that a late upload keeps its place among the same camera's earlier photos.
+    """
+    rows = db.execute(
+        """SELECT gallery_id, clock_status, offsets.offset_s, uncertainty_s, published_offsets.offset_s
+        FROM offsets JOIN galleries ON id = gallery_id LEFT JOIN published_offsets USING (gallery_id)
+        WHERE event_id = ? ORDER BY gallery_id""",
+        [event.id],
+    ).fetchall()
+    published = []
+    for gallery, status, offset_s, uncertainty_s, stored_s in rows:
+        held_s = offset_s + _shift_in_sidecars_s(db, gallery) if stored_s is None else stored_s
+        if status != ClockStatus.SYNCED or abs(held_s - offset_s) > (uncertainty_s or 0):
+            held_s = offset_s
+        if held_s != stored_s:
+            with writing(db):
+                db.execute("INSERT OR REPLACE INTO published_offsets VALUES (?, ?)", [gallery, held_s])
+        published.append((gallery, status, held_s))
+    return published
+
+
+def names(db: Database, event: Event) -> dict[int, Name]:
+    rows = db.execute(
+        "SELECT id, name, start_s FROM album_names JOIN subevents ON id = subevent_id WHERE event_id = ?", [event.id]
+    )
+    return {number: (name, start_s) for number, name, start_s in rows}
+
+
+def set_names(db: Database, named: Mapping[int, Name]) -> None:
+    with writing(db):
+        db.conn.executemany(
+            """INSERT INTO album_names (subevent_id, name, start_s) VALUES (?, ?, ?)
+            ON CONFLICT (subevent_id) DO UPDATE SET name = excluded.name, start_s = excluded.start_s""",
+            [(number, *name) for number, name in named.items()],
+        )
+
+
+def choose_name(db: Database, subevent_id: int, name: str | None) -> None:
+    with writing(db):
+        db.execute("UPDATE album_names SET chosen = ? WHERE subevent_id = ?", [name, subevent_id])
+
+
+def delivered(db: Database, event: Event) -> dict[tuple[str, str], str]:
+    rows = db.execute("SELECT plugin, hook, state FROM deliveries WHERE event_id = ?", [event.id])
+    return {(plugin, hook): state for plugin, hook, state in rows}
+
+
+def deliver(db: Database, event: Event, plugin: str, hook: str, state: str) -> None:
+    with writing(db):
+        db.execute("INSERT OR REPLACE INTO deliveries VALUES (?, ?, ?, ?)", [event.id, plugin, hook, state])
+
+
+def _shift_in_sidecars_s(db: Database, gallery: int) -> float:
+    """A new catalog takes over what an earlier one published."""
+    rows = db.execute(
+        """SELECT written_s - time_s FROM sidecars JOIN placements USING (file_id) JOIN files ON id = file_id
+        WHERE gallery_id = ? AND written_s IS NOT NULL AND clock_status = 'synced'""",
+        [gallery],
+    )
+    return round(median([shift_s for (shift_s,) in rows] or [0.0]), 3)

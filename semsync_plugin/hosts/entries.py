@@ -1,0 +1,130 @@
+"""Finding our links and copies in an event's albums, wherever people or a killed run left them."""
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..catalog.ledger import Row
+from ..errors import UnreadableFile
+from ..media import embedded, labels, photos, xmp
+from ..records import Photo
+from . import names, sidecars
+from .folders import Folder
+from .writer import digest
+
+
+@dataclass
+class Entry:
+    """A link or a copy. Its row's state holds, each twice while it is being changed:
+
+    `names`, what we called it; `albums`, the tokens of where we put it; `prints`, what we put there.
+    """
+
+    row: Row
+    path: Path
+    album: Folder | None  # None in a folder that a person made
+    edited: bool = False  # a person has saved something else under its name
+
+    @property
+    def renamed(self) -> bool:
+        return self.path.name not in self.row.state["names"]
+
+    @property
+    def moved(self) -> bool:
+        return self.album is None or self.album.token not in self.row.state["albums"]
+
+
+def link_print(target: str) -> str:
+    return f"link:{target}"
+
+
+def copy_print(data: bytes) -> str:
+    return f"{len(data)}:{digest(data)}"
+
+
+def copy_stamp(path: Path) -> str:
+    """Without the change time, which a rename moves."""
+    status = path.lstat()
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+def locate(rows: Mapping[str, Row], albums: Sequence[Folder], paths: Sequence[Path]) -> dict[str, Entry]:
+    """By key: first where they should be, then by content anywhere, then whatever has taken their place."""
+    album_at = {album.path: album for album in albums}
+    free = {path for path in paths if not path.name.endswith(".xmp")}
+    found: dict[str, Entry] = {}
+
+    def take(row: Row, candidates: Sequence[Path], edited: bool = False) -> None:
+        for path in candidates:
+            if row.key not in found and path in free and (edited or _is(row, path)):
+                free.remove(path)
+                found[row.key] = Entry(row, path, album_at.get(path.parent), edited)
+
+    expected = {key: places(row, albums) for key, row in rows.items()}
+    for key, row in rows.items():
+        take(row, expected[key])
+    if lost := [row for key, row in rows.items() if key not in found]:
+        alike = defaultdict(list)
+        for path in sorted(free):
+            alike[link_print(str(path.readlink())) if path.is_symlink() else str(path.stat().st_size)].append(path)
+        for row in lost:
+            # An edited file in its own place comes first: an untouched one elsewhere is then a person's spare.
+            take(row, [path for path in expected[row.key] if row.state.get("made")], edited=True)
+            for own in row.state["prints"]:
+                take(row, alike[own] + alike[own.partition(":")[0]])
+    return found
+
+
+def places(row: Row, albums: Sequence[Folder]) -> list[Path]:
+    """Where the ledger has had it lately."""
+    known = dict.fromkeys([*row.state["names"], row.path.name])
+    return [row.path, *(a.path / name for a in albums if a.token in row.state["albums"] for name in known)]
+
+
+def adopt(place: str, wanted: Sequence[Photo], albums: Sequence[Folder], paths: Sequence[Path]) -> dict[str, Entry]:
+    """Recognise among `paths` what another catalog made for these photos."""
+    album_at = {album.path: album for album in albums}
+    by_source: dict[str, list[Photo]] = defaultdict(list)
+    for photo in wanted:
+        by_source[os.path.normpath(photo.path)].append(photo)
+        by_source[photo.sha256].append(photo)
+    found: dict[str, Entry] = {}
+    for path in paths:
+        if (album := album_at.get(path.parent)) and not path.name.endswith(".xmp"):
+            with suppress(OSError, UnreadableFile):
+                source = _source(path)
+                number = names.number_in(path.name) or 0
+                owners = [photo for photo in by_source.get(source, []) if str(photo.id) not in found]
+                if owners:
+                    photo = max(owners, key=lambda photo: names.entry(number, photo) == path.name)
+                    state = {"names": [names.entry(number, photo)], "albums": [album.token], "made": True}
+                    row = Row(place, str(photo.id), path, state | _as_made(path, photo))
+                    found[row.key] = Entry(row, path, album, edited=not _is(row, path))
+    return found
+
+
+def _source(path: Path) -> str:
+    """The original's path for a link of ours, its hash for a copy."""
+    if not path.is_symlink():
+        return (mark.source or "") if (mark := embedded.mark(path)) else ""
+    ours = names.number_in(path.name) or labels.mark_of(xmp.Packet(sidecars.read(sidecars.beside(path))))
+    return os.path.normpath(path.parent / path.readlink()) if ours else ""
+
+
+def _as_made(path: Path, photo: Photo) -> dict[str, object]:
+    if path.is_symlink() or not (mark := embedded.mark(path)):
+        return {"prints": [link_print(str(path.readlink()))]}
+    data = embedded.copy(photos.read_bytes(photo.path), labels.label_of(mark), photo.sha256)
+    return {"prints": [copy_print(data)], "copy": [photo.sha256, mark.label]}
+
+
+def _is(row: Row, path: Path) -> bool:
+    if path.is_symlink():
+        return link_print(str(path.readlink())) in row.state["prints"]
+    if not path.is_file() or not any(own.startswith(f"{path.stat().st_size}:") for own in row.state["prints"]):
+        return False
+    unchanged = path.name == row.path.name and copy_stamp(path) == row.state.get("stamp")
+    return unchanged or copy_print(path.read_bytes()) in row.state["prints"]

@@ -1,0 +1,89 @@
+"""Names for albums and for the files in them."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from ..catalog.publishing import Name
+from ..records import Photo, SubEvent
+from ..times import MINUTE, to_seconds
+
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_PARTS = ("night",) * 5 + ("morning",) * 7 + ("afternoon",) * 6 + ("evening",) * 5 + ("night",)  # by hour
+_NAME_HOLDS_S = 15 * MINUTE
+_DIGITS, _STEP = 6, 100
+_NUMBERED = re.compile(rf"([0-9]{{{_DIGITS}}}) ")
+_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not file names on Windows and SMB
+
+
+def plain(text: str) -> str:
+    """Without what XML or a path cannot hold."""
+    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" else c for c in text).strip()
+
+
+def safe(text: str, max_bytes: int = 120) -> str:
+    """One visible path component, on any file system."""
+    name = re.sub(r'[/\\:*?"<>|]', "-", plain(text)).encode()[:max_bytes].decode(errors="ignore").strip(". ")
+    return f"_{name}" if not name or _DEVICES.fullmatch(name) else name
+
+
+def albums(subevents: Sequence[SubEvent], anchored: bool, before: Mapping[int, Name]) -> dict[int, Name]:
+    """By sub-event id. A name stays while its time is nearly right, so that a late upload renames nothing."""
+    if not anchored:
+        return {s.id: (f"Part {s.position:0{max(2, len(str(len(subevents))))}}", None) for s in subevents}
+    fresh: dict[int, Name] = {}
+    uses: Counter[str] = Counter()
+    for s in subevents:
+        name = f"{s.start:%Y-%m-%d %H.%M} {_DAYS[s.start.weekday()]} {_PARTS[s.start.hour]}"
+        uses[name] += 1
+        fresh[s.id] = name + (f" {uses[name]:02}" if uses[name] > 1 else ""), to_seconds(s.start)
+    held = dict(fresh)
+    for number, (_, start_s) in fresh.items():
+        old_s = before[number][1] if number in before else None
+        if old_s is not None and start_s is not None and abs(old_s - start_s) <= _NAME_HOLDS_S:
+            held[number] = before[number]
+    return held if all(a[0] < b[0] for a, b in pairwise(held.values())) else fresh
+
+
+def entry(number: int, photo: Photo) -> str:
+    who = f"{safe(photo.contributor, 60)} " if photo.contributor else ""
+    return f"{number:0{_DIGITS}} {who}{safe(photo.path.stem)}{photo.path.suffix}"
+
+
+def number_in(name: str) -> int | None:
+    return int(found[1]) if (found := _NUMBERED.match(name)) else None
+
+
+def numbers(before: Sequence[int | None]) -> list[int]:
+    """Rising numbers, with gaps for late uploads, that keep as many of the old ones as they can."""
+    kept = _longest_rise(before)
+    result: list[int] = []
+    for index in [*kept, len(before)]:
+        low, count = result[-1] if result else 0, index - len(result)
+        high = before[index] if index < len(before) else min(low + _STEP * (count + 1), 10**_DIGITS)
+        assert high is not None
+        if high - low <= count:
+            if not kept:
+                raise OSError(f"an album holds at most {10**_DIGITS - 1:,} files")
+            return numbers([None] * len(before))
+        result += [low + (high - low) * (step + 1) // (count + 1) for step in range(count)] + [high]
+    return result[: len(before)]
+
+
+def _longest_rise(values: Sequence[int | None]) -> list[int]:
+    """The indices of a longest strictly rising subsequence."""
+    ends: list[tuple[int, int]] = []  # for each length, the smallest last value and its index
+    previous: dict[int, int | None] = {}
+    for index, value in enumerate(values):
+        if value:
+            length = bisect_left(ends, (value, -1))
+            previous[index] = ends[length - 1][1] if length else None
+            ends[length : length + 1] = [(value, index)]
+    rise, at = [], ends[-1][1] if ends else None
+    while at is not None:
+        rise.append(at)
+        at = previous[at]
+    return rise[::-1]

@@ -1,0 +1,100 @@
+"""Making, moving and removing one entry of an album. The ledger hears of each step before it is taken."""
+
+import errno
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..errors import SemsyncError, UnreadableFile
+from ..media import embedded, labels, photos
+from ..media.labels import Label
+from ..records import Photo
+from . import entries, sidecars
+from .entries import Entry
+from .folders import Folder
+from .writer import Writer, digest
+
+_NO_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS)
+_WINDOWS_NO_PRIVILEGE = 1314
+
+
+def fetch_sidecar(writer: Writer, entry: Entry, albums: Sequence[Folder]) -> None:
+    """Bring back a sidecar that was left behind when its link was renamed or moved."""
+    if not writer.exists(wanted := sidecars.beside(entry.path)):
+        for path in entries.places(entry.row, albums):
+            if not writer.exists(path) and writer.exists(sidecars.beside(path)):
+                return writer.move(sidecars.beside(path), wanted)
+
+
+def move(writer: Writer, entry: Entry, album: Folder, name: str) -> None:
+    """Into this album under this name, except as far as a person has decided otherwise."""
+    row, moved, renamed = entry.row, entry.moved, entry.renamed
+    to = (entry.path.parent if moved else album.path) / (entry.path.name if renamed else name)
+    if to == entry.path:
+        return
+    given = row.state["names"] if renamed else [name]
+    tokens = row.state["albums"] if moved else [album.token]
+    row.path = entry.path
+    writer.note(row, names=[*given, *row.state["names"]][:4], albums=[*tokens, *row.state["albums"]][:4])
+    if writer.exists(to):
+        raise OSError(f"{to} is in the way")
+    if writer.exists(sidecars.beside(entry.path)):
+        writer.move(sidecars.beside(entry.path), sidecars.beside(to))
+    writer.move(entry.path, to)
+    entry.path, entry.album, row.path = to, entry.album if moved else album, to
+    writer.note(row, names=given, albums=tokens)
+
+
+def fill(writer: Writer, entry: Entry, photo: Photo, label: Label, copies: bool) -> None:
+    """Make the entry, or bring it up to date where it lies."""
+    if not entry.edited:
+        (_copy if copies else _link)(writer, entry, photo, label)
+    if not copies:
+        with writer.attempt(sidecars.beside(entry.path)):
+            sidecars.update(writer, entry.row, sidecars.beside(entry.path), photo, label)
+    elif entry.row.state.get("digests"):
+        sidecars.clear(writer, entry.row, sidecars.beside(entry.path))
+        writer.note(entry.row, digests=[], sidecar=None)
+
+
+def remove(writer: Writer, entry: Entry) -> None:
+    with writer.attempt(sidecars.beside(entry.path)):
+        sidecars.clear(writer, entry.row, sidecars.beside(entry.path))
+    if not entry.edited:
+        writer.delete(entry.path)
+
+
+def _link(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
+    target = os.path.relpath(photo.path, entry.path.parent)
+    if entry.path.is_symlink() and entry.path.readlink() == Path(target):
+        return
+    _announce(writer, entry, photo, own := entries.link_print(target))
+    try:
+        writer.link(entry.path, target)
+    except OSError as error:
+        if error.errno in _NO_LINKS or getattr(error, "winerror", None) == _WINDOWS_NO_PRIVILEGE:
+            raise SemsyncError(f"its file system takes no symbolic links ({error.strerror}). Use --copies.") from error
+        raise
+    writer.note(entry.row, prints=[own], made=True)
+
+
+def _copy(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
+    made_from = [photo.sha256, labels.spelt(label)]
+    is_copy = entry.path.is_file() and not entry.path.is_symlink()
+    if is_copy and entry.row.state.get("copy") == made_from:
+        return
+    original = photos.read_bytes(photo.path)
+    if digest(original) != photo.sha256:
+        raise UnreadableFile("its original changed while it was being copied", passing=True)
+    data = embedded.copy(original, label, photo.sha256)
+    _announce(writer, entry, photo, own := entries.copy_print(data))
+    if entry.path.is_symlink():
+        writer.delete(entry.path)
+    writer.put(entry.path, data, entry.path.read_bytes() if is_copy else None, like=photo.path)
+    stamp = None if writer.dry_run else entries.copy_stamp(entry.path)
+    writer.note(entry.row, prints=[own], made=True, copy=made_from, stamp=stamp)
+
+
+def _announce(writer: Writer, entry: Entry, photo: Photo, own: str) -> None:
+    prints = list(dict.fromkeys([own, *entry.row.state["prints"]]))
+    writer.note(entry.row, source=str(photo.path), prints=prints, copy=None, stamp=None)

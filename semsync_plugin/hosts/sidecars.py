@@ -1,0 +1,118 @@
+"""XMP sidecars: `<file>.xmp` beside each original, and beside each link in an album."""
+
+import os
+from pathlib import Path
+
+from ..catalog.ledger import Row
+from ..errors import UnreadableFile
+from ..hookspecs import hookimpl
+from ..media import embedded, labels, xmp
+from ..media.labels import Label
+from ..pipeline.scan import stamp_at
+from ..records import Photo, Publication
+from .names import plain
+from .writer import Writer, digest
+
+NAME = "sidecars"
+
+
+class Sidecars:
+    @hookimpl
+    def publish(self, event: Publication, writer: Writer) -> None:
+        rows = writer.rows("", event.photos)
+        album_of = {photo.id: album.name for album in event.albums for photo in album.photos}
+        wanted = {beside(photo.path) for photo in event.photos}
+        for folder in {path.parent for path in wanted}:
+            writer.sweep(folder)
+        for key in rows.keys() - {str(photo.id) for photo in event.photos}:
+            if rows[key].path in wanted:  # another photo has taken the name, and the sidecar with it
+                writer.drop(rows[key])
+            else:
+                withdraw(writer, rows[key])
+        for photo in event.photos:
+            path = beside(photo.path)
+            row = rows.get(str(photo.id)) or Row("", str(photo.id), path)
+            with writer.attempt(path):
+                if row.path != path:
+                    _follow(writer, row, photo, wanted)
+                update(writer, row, path, photo, label(event, photo, album_of.get(photo.id)))
+
+
+def beside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.xmp")
+
+
+def label(event: Publication, photo: Photo, album: str | None) -> Label:
+    return Label(photo.recorded_time, photo.time, plain(event.name), album and plain(album))
+
+
+def read(path: Path) -> bytes | None:
+    if not os.path.lexists(path):
+        return None
+    if not path.is_file():
+        raise UnreadableFile("not a plain file")
+    if path.stat().st_size > xmp.MAX_BYTES:
+        raise UnreadableFile(f"larger than the limit of {xmp.MAX_BYTES >> 20} MiB for a sidecar")
+    return path.read_bytes()
+
+
+def update(writer: Writer, row: Row, path: Path, photo: Photo, wanted: Label) -> None:
+    """Merge the label into the sidecar at `path`. It is written only if it would say something else."""
+    spelt, seen = labels.spelt(wanted), stamp_at(path)
+    if seen and row.state.get("sidecar") == [seen, spelt]:
+        return
+    photo.path.stat()  # a folder that has dropped out must not fill with sidecars
+    if path.is_symlink():
+        raise UnreadableFile("it is a link, and links are not written through")
+    old = read(path)
+    packet = xmp.Packet(old)
+    times = row.state.get("times", [])
+    theirs = labels.correction(packet, wanted.recorded, times)
+    untouched = old is not None and digest(old) in row.state.get("digests", [])
+    row.before = row.before if untouched else _without_ours(old)
+    labels.apply(packet, wanted, lambda: embedded.keywords(photo.path), theirs)
+    if packet.changed:
+        new = packet.to_bytes()
+        if not theirs and spelt[1] and spelt[1] not in times:
+            times = [*times, spelt[1]][-labels.HISTORY :]
+        digests = [digest(new), digest(old)] if old else [digest(new)]
+        writer.note(row, source=str(photo.path), times=times, digests=digests, sidecar=None)
+        writer.put(path, new, old, like=photo.path)
+        seen = stamp_at(path)
+    elif old and not untouched:
+        row.state["digests"] = [digest(old)]
+    writer.note(row, source=str(photo.path), sidecar=[seen, spelt], corrected=bool(theirs))
+
+
+def clear(writer: Writer, row: Row, path: Path) -> None:
+    """Back to the very bytes that were there or, if another program has saved it since, to its part alone."""
+    if (now := read(path)) is not None:
+        before = row.before if digest(now) in row.state.get("digests", []) else _without_ours(now)
+        if before != now:
+            writer.put(path, before, now)
+
+
+def withdraw(writer: Writer, row: Row) -> None:
+    with writer.attempt(row.path):
+        writer.sweep(row.path.parent)
+        clear(writer, row, row.path)
+        writer.drop(row)
+
+
+def _follow(writer: Writer, row: Row, photo: Photo, wanted: set[Path]) -> None:
+    """The photo was renamed. A sidecar that it left behind goes after it."""
+    path = beside(photo.path)
+    if row.path not in wanted and writer.exists(row.path):
+        writer.sweep(row.path.parent)
+        if writer.exists(path):
+            clear(writer, row, row.path)
+        else:
+            writer.move(row.path, path)
+    row.path = path
+    writer.note(row, source=str(photo.path))
+
+
+def _without_ours(data: bytes | None) -> bytes | None:
+    packet = xmp.Packet(data)
+    labels.strip(packet)
+    return data if not packet.changed else None if packet.empty else packet.to_bytes()

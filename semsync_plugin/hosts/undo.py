@@ -1,0 +1,44 @@
+"""Taking back what was written outside the catalog."""
+
+from os import PathLike
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from ..catalog import events, ledger, notices, publishing
+from ..records import Notice, State, UndoReport
+from . import albums, sidecars
+from .writer import Writer
+
+
+def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoReport:
+    """For one event or for all. One that the catalog has forgotten is named by its folder."""
+    written = ledger.writers(db)
+    only = None if name is None else Path(name).resolve()
+    if name is not None and only not in dict(written):
+        only = events.find(db, name).path
+    report = UndoReport([], [])
+    for event_path, plugin in written:
+        if only not in (None, event_path):
+            continue
+        writer, rows = Writer(db, event_path, plugin, dry_run), ledger.rows(db, event_path, plugin)
+        event = events.at(db, event_path)
+        if plugin == albums.NAME:
+            for place in {row.place for row in rows}:
+                albums.Albums(Path(place)).withdraw(event_path, writer)
+        elif plugin != sidecars.NAME:
+            for row in rows:
+                with writer.attempt(row.path):
+                    writer.restore(row)
+        elif event and not any(event_path.glob("*")):
+            cause = "it is offline or has moved, so its sidecars stay. If it has moved, sync it and undo again"
+            writer.problems.append((State.FAILED, event_path, cause))
+        else:
+            for row in rows:
+                sidecars.withdraw(writer, row)
+        if event and not dry_run:
+            publishing.deliver(db, event, plugin, "publish", "")
+            notices.replace(db, event_path, "publishing", [])
+        report.changes.extend(writer.changes)
+        report.notices.extend(Notice(event.name if event else event_path.name, *p) for p in writer.problems)
+    return report
