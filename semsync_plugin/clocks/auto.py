@@ -11,7 +11,7 @@ from ..matching.connections import connect
 from ..shots import Floats, Matches, Shots
 from . import grading, merging, reference
 from .likelihood import Affinities
-from .posterior import Linker
+from .posterior import Group, Link, Linker
 from .status import ClockStatus, Estimate, Solution
 from .vouching import Clock
 from .weights import Weights
@@ -34,16 +34,8 @@ def solve(shots: Shots, matches: Matches, clocks: Sequence[Clock], weights: Weig
     best, anchored = reference.choose(clocks, [offsets_s for offsets_s, _ in clusters])
 
     estimates = [Estimate(ClockStatus.UNSYNCED)] * len(clocks)
-    home_s = next((offsets_s for offsets_s, _ in clusters if best in offsets_s), None)
-    for offsets_s, links in clusters if home_s else []:
-        assert home_s is not None
-        bridge = [] if offsets_s is home_s else [linker.link(home_s, offsets_s)]
-        for number in offsets_s.keys() - {best}:
-            # Within a cluster that only a weak bridge ties to the reference, the bridge is as good as its main body.
-            own = [link for part, link in links.items() if number in part and best not in part]
-            opposite = [link for part, link in links.items() if best in part and number not in part]
-            offset_s = offsets_s[number] + sum(link.shift_s for link in bridge) - home_s[best]
-            estimates[number] = grading.grade(clocks[number], offset_s, grading.Path(own + bridge, opposite))
+    for number, (offset_s, path) in _paths(linker, clusters, best).items():
+        estimates[number] = grading.grade(clocks[number], offset_s, path)
     estimates[best] = Estimate(ClockStatus.REFERENCE, 0.0, 0.0)
     for number, clock in enumerate(clocks):
         if clock.manual_s is not None:
@@ -64,6 +56,25 @@ def solve(shots: Shots, matches: Matches, clocks: Sequence[Clock], weights: Weig
         for clock, estimate in zip(clocks, estimates, strict=True)
     )
     return Solution(estimates, best, anchored, int(zones_s[best]) if known else None)
+
+
+def _paths(
+    linker: Linker, clusters: list[tuple[Group, dict[merging.Clocks, Link]]], best: int
+) -> dict[int, tuple[float, grading.Path]]:
+    """Each other clock's offset against the reference, and the links between the two."""
+    home = [cluster for cluster in clusters if best in cluster[0]]
+    away = [cluster for cluster in clusters if best not in cluster[0]]
+    if not home:
+        return {}
+    home_s = home[0][0]
+    bridges = [(0.0, []), *merging.bridge(linker, home_s, [offsets_s for offsets_s, _ in away])]
+    paths = {}
+    for (offsets_s, links), (shift_s, bridge) in zip(home + away, bridges, strict=True):
+        for number in offsets_s.keys() - {best}:
+            own = [link for part, link in links.items() if number in part and best not in part]
+            opposite = [link for part, link in links.items() if best in part and number not in part]
+            paths[number] = offsets_s[number] + shift_s - home_s[best], grading.Path(own + bridge, opposite)
+    return paths
 
 
 def _zones_s(clocks: Sequence[Clock]) -> Floats:

@@ -5,16 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..times import DAY, HOUR
 from .density import Density
-from .merging import MIN_EVIDENCE
+from .merging import MIN_EVIDENCE, MIN_LIKENESS
 from .posterior import GROSS_S, Link
 from .status import ClockStatus, Estimate
 from .vouching import Clock
 
-_SYNCED_CONFIDENCE, _SYNCED_UNCERTAINTY_S = 0.99, 600.0
-_LIKELY_CONFIDENCE = 0.4
+_SYNCED_CONFIDENCE, _SYNCED_UNCERTAINTY_S = 0.98, 600.0
+_LIKELY_CONFIDENCE = 0.35
 _NOISE_S = 120.0  # a time that ends further than this from where it was is spoilt
 _MAX_RISK = 0.02  # of spoiling one
+_MAX_GUESS_RISK = 0.15  # for a guess that is far from the recorded time, and so can be told from it at a glance
+_ROUTINE_S, _ROUTINE_DAYS, _ROUTINE_EVIDENCE = 1.5 * HOUR, 7, 25.0
 _MIN_UNCERTAINTY_S = 2.0
 
 
@@ -50,19 +53,27 @@ class Path:
 def grade(clock: Clock, offset_s: float, path: Path) -> Estimate:
     """`offset_s` is the best estimate against the clock's own word, zones aside."""
     confidence, uncertainty_s = path.confidence, path.uncertainty_s
-    seen = min(link.evidence for link in path.links) >= MIN_EVIDENCE
-    tied = seen and confidence >= _SYNCED_CONFIDENCE
-    safe = path.risk(offset_s) <= _MAX_RISK
-    if clock.vouch and not (tied and safe and abs(offset_s) > uncertainty_s):
+    evidence, risk = min(link.evidence for link in path.links), path.risk(offset_s)
+    seen = min(link.likeness for link in path.links) >= MIN_LIKENESS
+    credible = seen and (evidence >= _ROUTINE_EVIDENCE or not _could_be_routine(offset_s))
+    tied = credible and evidence >= MIN_EVIDENCE and confidence >= _SYNCED_CONFIDENCE
+    if clock.vouch and not (tied and risk <= _MAX_RISK and abs(offset_s) > uncertainty_s):
         return Estimate(ClockStatus.TRUSTED, 0.0, _MIN_UNCERTAINTY_S)
     if tied:
-        applied_s = offset_s if safe else 0.0
+        applied_s = offset_s if risk <= _MAX_RISK else 0.0
         widened_s = uncertainty_s + abs(offset_s - applied_s)
         if widened_s <= _SYNCED_UNCERTAINTY_S:
             return Estimate(ClockStatus.SYNCED, applied_s, widened_s)
-    if seen and safe and confidence >= _LIKELY_CONFIDENCE and abs(offset_s) > min(uncertainty_s, GROSS_S):
+    safe = risk <= (_MAX_GUESS_RISK if abs(offset_s) > GROSS_S else _MAX_RISK)
+    if credible and safe and confidence >= _LIKELY_CONFIDENCE and abs(offset_s) > uncertainty_s:
         return Estimate(ClockStatus.LIKELY, offset_s, uncertainty_s)
-    return Estimate(ClockStatus.UNSYNCED, guess_s=offset_s if seen else None)
+    return Estimate(ClockStatus.UNSYNCED, guess_s=offset_s if seen and evidence > 0 else None)
+
+
+def _could_be_routine(offset_s: float) -> bool:
+    """The same hall at the same hour on another day looks just like a clock with the wrong date."""
+    days = round(abs(offset_s) / DAY)
+    return 1 <= days <= _ROUTINE_DAYS and abs(abs(offset_s) - days * DAY) <= _ROUTINE_S
 
 
 def _risk(error: Density, offset_s: float) -> float:

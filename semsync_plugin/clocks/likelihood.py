@@ -15,6 +15,7 @@ from .weights import Weights
 
 _ROWS_AT_ONCE = 256
 _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
+_VOTE_S = 60.0
 _SEEDS = 100
 
 
@@ -65,7 +66,8 @@ class Affinities:
         coverage = np.zeros(cosine.shape)
         coverage[row[inside], column[inside]] = self._coverage[inside]
         cues = torch.stack([cosine, torch.from_numpy(coverage).float(), torch.from_numpy(stops).float()])
-        return torch.tensordot(torch.stack([weights.cosine, weights.coverage, -weights.light], dim=1), cues, 1)
+        slopes = torch.stack([weights.cosine, weights.coverage, -weights.light], dim=1)
+        return torch.tensordot(slopes, cues, 1)
 
     def _log_commonness(self, rows: Indices, everything: Indices) -> Tensor:
         """A photo's mean affinity to the event. Look-alikes much later in its own gallery count extra: their time
@@ -102,12 +104,18 @@ class Likelihood:
         total = self._directions[0](-shifts_s) + self._directions[1](shifts_s)
         # Photos are far from independent, so evidence grows more slowly than their sum.
         knee = self._weights.knee.exp()
-        return knee * torch.asinh(total / knee) + self._weights.overlap * self._overlap(shifts_s)
+        meeting = (
+            knee * torch.asinh(total / knee) + self._weights.overlap * self._overlap(shifts_s) + self._weights.level
+        )
+        low_s, high_s = self.meeting_s
+        return meeting * torch.from_numpy((shifts_s >= low_s) & (shifts_s <= high_s))
 
     @property
-    def reach_s(self) -> tuple[float, float]:
-        """The shifts between which the sides' spans meet."""
-        return self.fixed.time_s[0] - self.moving.time_s[-1], self.fixed.time_s[-1] - self.moving.time_s[0]
+    def meeting_s(self) -> tuple[float, float]:
+        """The shifts between which the sides' spans overlap, or nearly. Beyond them the ratio is 1."""
+        low_s, high_s = self.fixed.time_s[0] - self.moving.time_s[-1], self.fixed.time_s[-1] - self.moving.time_s[0]
+        margin_s = HOUR / 4 + min(high_s - low_s, 10 * HOUR) / 20
+        return low_s - margin_s, high_s + margin_s
 
     def seeds_s(self) -> Floats:
         """The shifts that the strongest pairs suggest: sharp peaks can only be there."""
@@ -164,6 +172,3 @@ class _Direction:
             return (before * decay[0] + after * decay[1]).sum(dim=0).log1p()
 
         return self._votes @ (self._weights.gain * met(self._alike) - self._weights.loss * met(self._present))
-
-
-_VOTE_S = 60.0

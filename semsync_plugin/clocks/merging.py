@@ -7,7 +7,8 @@ import numpy as np
 from .posterior import Group, Link, Linker
 
 _MIN_CONFIDENCE = 0.5  # a weaker link would lend its pictures to the wrong times
-MIN_EVIDENCE = 1.0  # pictures must speak for a link; a prior alone makes none
+MIN_EVIDENCE = 3.0  # pictures must speak for a link; a prior alone makes none
+MIN_LIKENESS = 0.4  # ... and some that it brings together must look alike
 _NEIGHBOURS = 4
 _SWEEPS = 2
 Clocks = frozenset[int]
@@ -48,6 +49,29 @@ def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]
             for clock in part:
                 offsets_s[clock] += links[part].shift_s
     return offsets_s, links
+
+
+def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float, list[Link]]]:
+    """Place the clusters that no sure link holds, the most confident first, each leaning on those before it.
+
+    Returns each one's shift into `home`'s frame, and the links that this rests on.
+    """
+    placed, leans_on = dict(home), {clock: list[Link]() for clock in home}
+    found: dict[int, tuple[float, list[Link]]] = {}
+    links = {index: linker.link(placed, group) for index, group in enumerate(others)}
+    while links:
+        index = max(links, key=lambda index: (links[index].likeness >= MIN_LIKENESS, links[index].confidence))
+        link, group = links.pop(index), others[index]
+        nearest = max(placed, key=lambda clock: linker.magnitudes[clock, list(group)].max())
+        found[index] = link.shift_s, [link, *leans_on[nearest]]
+        if link.likeness >= MIN_LIKENESS and link.confidence >= _MIN_CONFIDENCE:
+            placed |= {clock: by + link.shift_s for clock, by in group.items()}
+            leans_on |= dict.fromkeys(group, found[index][1])
+            touching = sorted(
+                links, key=lambda other: -linker.magnitudes[np.ix_(list(group), list(others[other]))].max()
+            )
+            links |= {other: linker.link(placed, others[other]) for other in touching[:_NEIGHBOURS]}
+    return [found[index] for index in range(len(others))]
 
 
 def _holds(link: Link) -> bool:

@@ -28,6 +28,7 @@ class Link:
     confidence: float = 1.0  # that the error is not gross
     uncertainty_s: float = 0.0  # 95% half-width, if it is not
     evidence: float = np.inf  # log-likelihood ratio of the pictures at `shift_s`
+    likeness: float = 1.0  # the best cosine between photos that `shift_s` brings together
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,17 @@ class Linker:
         error = Density(density.nodes_s - shift_s, density.log_height)
         confidence = float(error.within(0.0, GROSS_S))
         evidence = float(likelihood(np.array([shift_s]))[0])
-        return Link(shift_s, error, confidence, error.radius_s(0.95 * confidence), evidence)
+        return Link(
+            shift_s, error, confidence, error.radius_s(0.95 * confidence), evidence, self._likeness(*sides, shift_s)
+        )
+
+    def _likeness(self, fixed: Side, moving: Side, shift_s: float) -> float:
+        looks = self.affinities.shots.looks
+        together = np.abs(fixed.time_s[:, None] - moving.time_s - shift_s) <= GROSS_S
+        return float((looks[fixed.photos] @ looks[moving.photos].T).max(where=together, initial=-1))
 
     def _density(self, likelihood: Likelihood, fixed: Group, moving: Group) -> Density:
-        low_s, high_s = prior.meeting_range_s(likelihood.reach_s)
+        low_s, high_s = likelihood.meeting_s
 
         def log_posterior(shifts_s: Floats) -> Floats:
             before = prior.log_shift(self.clocks, fixed, moving, shifts_s) + prior.log_placement(
@@ -65,7 +73,7 @@ class Linker:
                 for b in prior.anchors(self.clocks, moving)
             ]
         )
-        beyond_s = 4.0 ** np.arange(2, 17)
+        beyond_s = 4.0 ** np.arange(17)
         seeds_s = (
             likelihood.seeds_s(),
             np.linspace(low_s, high_s, 64),

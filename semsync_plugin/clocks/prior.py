@@ -13,45 +13,48 @@ from ..times import DAY, HOUR, MINUTE, YEAR
 from .vouching import Clock, Vouch
 
 _MAX_HOURS = 26  # between any two zones
+_DRIFT_S = 10 * MINUTE
+_NEGLECT = 2.5  # a clock left in the wrong zone has also drifted further
 _ANCHORS_A_SIDE = 3
-APART = 0.1  # chance that two galleries of one event have no time in common
+APART = 0.04  # chance that two galleries of one event have no time in common
 
 
 @dataclass(frozen=True)
 class _Errors:
-    """Shares of each kind of error."""
+    """A clock is in the right zone, in a wrong one, or anywhere at all. In a zone, it is exact or has drifted."""
 
-    right: float
-    minutes: float
-    whole_hours: float  # the wrong zone or summer time
-    hours: float  # the wrong zone on a clock that was never exact, or a.m. for p.m.
+    wrong_zone: float  # or summer time, or a.m. for p.m.
     anything: float
-    right_s: float  # how close "right" is
-    whole_hours_s: float
+    drifted: float
+    exact_s: float
+
+    @property
+    def right(self) -> float:
+        return (1 - self.wrong_zone - self.anything) * (1 - self.drifted)
 
 
 _BY_VOUCH = {
-    Vouch.NONE: _Errors(0.28, 0.30, 0.12, 0.18, 0.12, right_s=15, whole_hours_s=90),
-    Vouch.PHONE: _Errors(0.96, 0.01, 0.02, 0.003, 0.007, right_s=2, whole_hours_s=2),
-    Vouch.GPS: _Errors(0.998, 1e-5, 0.002, 1e-6, 1e-6, right_s=2, whole_hours_s=2),
-    Vouch.PERSON: _Errors(0.999, 1e-5, 1e-6, 1e-6, 1e-6, right_s=2, whole_hours_s=2),
+    Vouch.NONE: _Errors(wrong_zone=0.35, anything=0.15, drifted=0.65, exact_s=15),
+    Vouch.PHONE: _Errors(wrong_zone=0.02, anything=0.01, drifted=0.01, exact_s=2),
+    Vouch.GPS: _Errors(wrong_zone=0.002, anything=1e-6, drifted=1e-5, exact_s=2),
+    Vouch.PERSON: _Errors(wrong_zone=1e-6, anything=1e-6, drifted=1e-5, exact_s=2),
 }
-_FACTORY = _Errors(0.001, 0.001, 0.001, 0.001, 1.0, right_s=15, whole_hours_s=90)
+_FACTORY = _Errors(wrong_zone=0.001, anything=0.997, drifted=0.65, exact_s=15)
 
 
 def log_error(clock: Clock, error_s: Floats) -> Floats:
     """Log density of `clock` being this far from a right one."""
     kind = _FACTORY if clock.factory_date else _BY_VOUCH[clock.vouch]
     size_s = np.abs(error_s)
-    hours = np.clip(np.round(size_s / HOUR), 1, _MAX_HOURS)
-    which_hour = np.where(hours == 1, 0.45, 0.55 * 0.15 * 0.85 ** (hours - 2)) / 2
-    return np.log(
-        kind.right * _laplace(size_s, kind.right_s)
-        + kind.minutes * _laplace(size_s, 7 * MINUTE)
-        + kind.whole_hours * which_hour * _laplace(size_s - hours * HOUR, kind.whole_hours_s)
-        + kind.hours * _laplace(size_s, 7 * HOUR)
-        + kind.anything * _any_scale(size_s, DAY)
-    )
+    density = kind.anything * _any_scale(size_s, HOUR)
+    for hours in (np.floor(size_s / HOUR), np.floor(size_s / HOUR) + 1):
+        which = np.where(hours == 1, 0.3, 0.7 * 0.13 * 0.87 ** (hours - 2)) / 2
+        zone = np.where(hours == 0, 1 - kind.wrong_zone - kind.anything, kind.wrong_zone * which)
+        rest_s = size_s - hours * HOUR
+        neglect = np.where(hours == 0, 1, _NEGLECT)
+        exact, drift = (_laplace(rest_s, neglect * scale_s) for scale_s in (neglect * kind.exact_s, _DRIFT_S))
+        density += zone * ((1 - kind.drifted) * exact + kind.drifted * drift)
+    return np.log(density)
 
 
 def log_shift(clocks: Sequence[Clock], fixed: dict[int, float], moving: dict[int, float], shifts_s: Floats) -> Floats:
@@ -79,16 +82,10 @@ def peaks_s(agreeing_s: Floats, low_s: float, high_s: float) -> Floats:
     return np.concatenate([near_s.ravel(), (hours_s[:, None] + [-300, -10, 0, 10, 300]).ravel()])
 
 
-def meeting_range_s(reach_s: tuple[float, float]) -> tuple[float, float]:
-    """The shifts at which two spans overlap, or nearly."""
-    margin_s = HOUR / 2 + (reach_s[1] - reach_s[0]) / 10
-    return reach_s[0] - margin_s, reach_s[1] + margin_s
-
-
 def log_placement(shifts_s: Floats, low_s: float, high_s: float) -> Floats:
     """Log density of a shift by where it puts the two spans: meeting, on nearby days, or now and then years apart."""
-    gap_s, nearby_s = np.maximum(np.maximum(low_s - shifts_s, shifts_s - high_s), 0), max(high_s - low_s, DAY)
-    apart = 0.9 * nearby_s / (2 * (nearby_s + gap_s) ** 2) + 0.1 * _any_scale(gap_s, nearby_s)
+    gap_s, length_s = np.maximum(np.maximum(low_s - shifts_s, shifts_s - high_s), 0), (high_s - low_s) / 2
+    apart = 0.8 * _near(gap_s, length_s) + 0.17 * _near(gap_s, length_s + DAY) + 0.03 * _any_scale(gap_s, DAY)
     return np.log(np.where(gap_s == 0, (1 - APART) / (high_s - low_s), APART * apart))
 
 
@@ -96,8 +93,12 @@ def _chance_right(clock: Clock) -> float:
     return 10.0 if clock.named else _FACTORY.right if clock.factory_date else _BY_VOUCH[clock.vouch].right
 
 
-def _laplace(x: Floats, scale: float) -> Floats:
+def _laplace(x: Floats, scale: Floats | float) -> Floats:
     return np.exp(-np.abs(x) / scale) / (2 * scale)
+
+
+def _near(size_s: Floats, scale_s: float) -> Floats:
+    return scale_s**2 / (scale_s + size_s) ** 3
 
 
 def _any_scale(size_s: Floats, smallest_s: float) -> Floats:

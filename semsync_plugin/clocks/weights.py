@@ -33,6 +33,7 @@ class Weights:
     loss: Tensor  # weight of the evidence against it
     knee: Tensor  # log of the evidence beyond which more counts less
     overlap: Tensor  # preference for spans that overlap
+    level: Tensor  # log odds, beyond the prior, that the spans meet at all
 
     @classmethod
     def load(cls, path: Path = FITTED) -> "Weights":
