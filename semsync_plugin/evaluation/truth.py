@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -117,11 +118,15 @@ def _row(where: str, header: list[str], cells: list[str], delimiter: str) -> _Ro
         return None
     if not path:
         raise SemsyncError(f"{where}: the path is empty.")
-    return _Row(where, path, _seconds(where, offset, delimiter) if offset else None, folded(subevent) or None)
+    return _Row(where, path, _seconds(where, offset, delimiter) if offset else None, _label(subevent))
+
+
+def _label(cell: str) -> str | None:
+    return folded(unicodedata.normalize("NFKC", cell)).rstrip(".") or None
 
 
 def _seconds(where: str, cell: str, delimiter: str) -> float:
-    signed = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})", "", cell).replace("−", "-").replace("–", "-")
+    signed = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})|\s*s$", "", cell).replace("−", "-").replace("–", "-")
     sign, digits = (-1, signed[1:]) if signed.startswith("-") else (1, signed.removeprefix("+"))
     # Only in a comma-separated file is a point sure to be a decimal point.
     if (grouped := _THOUSANDS.fullmatch(digits)) and (grouped[1], delimiter) != (".", ","):

@@ -28,7 +28,7 @@ def read(tmp_path):
         "Our wedding,,\n\n" + PLAIN + ",,\n\n",
         PLAIN.replace("path,offset_s,subevent", "Path,Offset (s),Sub-event"),
         PLAIN.replace("-4350.5", "−1:12:30.5"),
-        PLAIN.replace("-4350.5", "-4 350.5"),
+        PLAIN.replace("-4350.5", "-4 350.5 s").replace("vows", "Vows."),
         PLAIN.replace("-4350.5", "-4.3505E+03"),
         PLAIN.replace("anna/", ".\\Anna\\").replace("Zoë", "Zoe\u0308/"),
         "note,subevent,path,offset_s\nphone,,anna,0\n,Dance,Zoë,-4350.5\n,vows,anna/1.jpg\n",
