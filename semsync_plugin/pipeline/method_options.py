@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..errors import SemsyncError
 
-MAX_PHOTOS = 4000  # up to 8 million pairs; MediaEval's events are smaller
+MAX_PHOTOS = 4000  # up to 8 million pairs
 MRF_WEIGHTS = (2.4249, 0.9509, 0.9594, 3.8597)  # as published: colour, local features, place, time
 MRF_FEATURES = ("csd-lbp", "pca", "pca-time")
 
@@ -25,6 +25,11 @@ class MethodOptions:
             raise SemsyncError("The MRF weights must be four numbers, none below zero and not all zero.")
         if self.mrf_features not in MRF_FEATURES:
             raise SemsyncError(f'The MRF features must be one of {", ".join(MRF_FEATURES)}, not "{self.mrf_features}".')
+
+    def check(self, method: str) -> None:
+        """Refuse options that `method` would silently ignore."""
+        if method != "mrf" and self != MethodOptions(self.seed):
+            raise SemsyncError("The MRF options need --method mrf.")
 
     @classmethod
     def of(cls, settings: object) -> "MethodOptions":
