@@ -34,7 +34,7 @@ OPTIONS = (
         metavar="COLOUR,LOCAL,PLACE,TIME",
         help="As learn-mrf prints them.  [default: the published ones]",
     ),
-    _option("--mrf-no-match", is_flag=True, help="Let a photo have no partner in the reference."),
+    _option("--mrf-no-match/--mrf-must-match", help="Whether a photo may have no partner.  [default: must match]"),
     _option(
         "--mrf-features", type=click.Choice(MRF_FEATURES), help="What mrf finds sub-events by.  [default: pca-time]"
     ),
