@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from ..clocks.status import ClockStatus
 from ..errors import SemsyncError
 from ..text import folded
-from ..times import to_seconds
+from ..times import DAY, HOUR, MINUTE, to_seconds
 from . import events
 
 Condition = tuple[str, list[object]]
@@ -72,6 +72,24 @@ def _period(text: str) -> tuple[datetime, datetime]:
     return start, start.replace(year=year + (month - 1) // 12, month=(month - 1) % 12 + 1)
 
 
+def _time_of_day(_: Database, value: str) -> Condition:
+    """On any day. A range that ends before it starts runs through midnight."""
+    first, dots, last = (part.strip() for part in value.partition(".."))
+    start_s = _hours(first)[0] if first or not dots else 0
+    end_s = _hours(last or first)[1] if last or not dots else DAY
+    of_day = f"((placements.time_s % {DAY} + {DAY}) % {DAY})"  # times before 1970 are negative
+    return f"({of_day} >= ? {'AND' if start_s < end_s else 'OR'} {of_day} < ?)", [start_s, end_s]
+
+
+def _hours(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([01]?\d|2[0-3]|24(?=:00$|$))(?::([0-5]\d)(?::([0-5]\d))?)?", text, re.ASCII)
+    if not found:
+        raise ValueError(f'"{text}" is not a time of day like 18 or 18:30')
+    parts = [(int(part), unit_s) for part, unit_s in zip(found.groups(), (HOUR, MINUTE, 1), strict=True) if part]
+    start_s = sum(count * unit_s for count, unit_s in parts)
+    return start_s, start_s + parts[-1][1]
+
+
 def _galleries(test: str, value: str) -> Condition:
     return f"files.gallery_id IN (SELECT id FROM galleries WHERE {test})", [folded(value)]
 
@@ -83,5 +101,6 @@ FIELDS: dict[str, Callable[[Database, str], Condition]] = {
     "subevent": _subevent,
     "clock_status": _status,
     "time": lambda _, value: _range("placements.time_s", "placements.utc_offset_s", value),
+    "time_of_day": _time_of_day,
     "recorded_time": lambda _, value: _range("contents.recorded_s", "contents.utc_offset_s", value),
 }

@@ -42,8 +42,8 @@ def connections(event: str | None, as_json: bool, catalog_path: Path | None) -> 
 def query(terms: tuple[str, ...], as_json: bool, catalog_path: Path | None) -> None:
     """List files in corrected order.
 
-    A TERM is field:value, and all must hold. The fields are event, contributor, camera, subevent, clock_status, time
-    and recorded_time. Times take ranges, with either end optional:
+    A TERM is field:value, and all must hold. The fields are event, contributor, camera, subevent, clock_status, time,
+    time_of_day and recorded_time. Times take ranges, with either end optional:
 
     \b
       semsync query contributor:anna time:2025-06-14T13:00..2025-06-14T15:00

@@ -111,15 +111,17 @@ class Albums:
         self, event: Publication, writer: Writer, album: Album, name: str, folder: Folder, found: dict[str, Entry]
     ) -> None:
         own = [found.get(str(photo.id)) for photo in album.photos]
-        before = [names.number_in(e.path.name) if e and e.album is folder and not e.renamed else None for e in own]
+        before = [
+            names.number_in(e.path.name) if e and e.album is folder and not (e.renamed or e.moved) else None
+            for e in own
+        ]
         for photo, entry, number in zip(album.photos, own, names.numbers(before), strict=True):
             path, label = folder.path / names.entry(number, photo), sidecars.label(event, photo, name)
             with writer.attempt(path):
                 if entry is None:
-                    if writer.exists(path):
-                        raise OSError("a file that Semsync did not make is in the way")
-                    state = {"names": [path.name], "albums": [folder.token], "prints": []}
-                    entry = Entry(Row(self._place, str(photo.id), path, state), path, folder)
+                    new = placing.free(writer, path)
+                    state = {"names": [new.name], "albums": [folder.token], "prints": []}
+                    entry = Entry(Row(self._place, str(photo.id), new, state), new, folder)
                 placing.fill(writer, entry, photo, label, self._copies)
                 found[entry.row.key] = entry
                 depth = len(entry.path.parts)

@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from ..errors import SemsyncError, UnreadableFile
@@ -26,22 +27,30 @@ def fetch_sidecar(writer: Writer, entry: Entry, albums: Sequence[Folder]) -> Non
                 return writer.move(sidecars.beside(path), wanted)
 
 
+def free(writer: Writer, path: Path, own: Path | None = None) -> Path:
+    """The path or, if something other than `own` is there, a numbered one."""
+    numbered = (path.with_stem(f"{path.stem} ({number})") if number > 1 else path for number in count(1))
+    # A sidecar with no photo is in the way only of another sidecar.
+    brings_one = own is not None and writer.exists(sidecars.beside(own))
+    return next(
+        p for p in numbered if p == own or not (writer.exists(p) or (brings_one and writer.exists(sidecars.beside(p))))
+    )
+
+
 def move(writer: Writer, entry: Entry, album: Folder, name: str) -> None:
     """Into this album under this name, except as far as a person has decided otherwise."""
-    row, moved, renamed = entry.row, entry.moved, entry.renamed
-    to = (entry.path.parent if moved else album.path) / (entry.path.name if renamed else name)
-    if to == entry.path:
+    row, renamed = entry.row, entry.renamed
+    to = free(writer, album.path / (entry.path.name if renamed else name), entry.path)
+    if entry.moved or to == entry.path:
         return
-    given = row.state["names"] if renamed else [name]
-    tokens = row.state["albums"] if moved else [album.token]
+    given = row.state["names"] if renamed else [to.name]
+    tokens = [album.token]
     row.path = entry.path
     writer.note(row, names=[*given, *row.state["names"]][:4], albums=[*tokens, *row.state["albums"]][:4])
-    if writer.exists(to):
-        raise OSError(f"{to} is in the way")
     if writer.exists(sidecars.beside(entry.path)):
         writer.move(sidecars.beside(entry.path), sidecars.beside(to))
     writer.move(entry.path, to)
-    entry.path, entry.album, row.path = to, entry.album if moved else album, to
+    entry.path, entry.album, row.path = to, album, to
     writer.note(row, names=given, albums=tokens)
 
 

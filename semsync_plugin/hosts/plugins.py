@@ -34,6 +34,8 @@ class Plugins:
         if outputs.sidecars:
             self._manager.register(sidecars.Sidecars(), sidecars.NAME)
         for point in entry_points(group="semsync"):
+            if point.name in BUILT_IN:
+                raise SemsyncError(f'An installed plugin, {point.value}, has the built-in name "{point.name}".')
             home = Path(str(point.dist.locate_file("")) if point.dist else sys.prefix).resolve()
             # An upload folder gets onto Python's path if `python -m` is run there; an installation may lie below one.
             if home.is_relative_to(Path(sys.prefix).resolve()) or not _within(home, watched):

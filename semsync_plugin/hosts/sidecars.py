@@ -1,6 +1,9 @@
 """XMP sidecars: `<file>.xmp` beside each original, and beside each link in an album."""
 
 import os
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from contextlib import suppress
 from pathlib import Path
 
 from ..catalog.ledger import Row
@@ -8,7 +11,7 @@ from ..errors import UnreadableFile
 from ..hookspecs import hookimpl
 from ..media import embedded, labels, xmp
 from ..media.labels import Label
-from ..pipeline.scan import stamp_at
+from ..pipeline.scan import scan, stamp_at
 from ..records import Photo, Publication
 from .names import plain
 from .writer import Writer, digest
@@ -24,6 +27,7 @@ class Sidecars:
         wanted = {beside(photo.path) for photo in event.photos}
         for folder in {path.parent for path in wanted}:
             writer.sweep(folder)
+        trace(event.path, list(rows.values()), wanted)
         for key in rows.keys() - {str(photo.id) for photo in event.photos}:
             if rows[key].path in wanted:  # another photo has taken the name, and the sidecar with it
                 writer.drop(rows[key])
@@ -90,6 +94,21 @@ def clear(writer: Writer, row: Row, path: Path) -> None:
         before = row.before if digest(now) in row.state.get("digests", []) else _without_ours(now)
         if before != now:
             writer.put(path, before, now)
+
+
+def trace(event_path: Path, rows: Sequence[Row], taken: Set[Path]) -> None:
+    """Find the sidecars whose folder was renamed, among those that are not `taken`, and give their rows the new path."""
+    lost = [row for row in rows if not os.path.lexists(row.path)]
+    strays = defaultdict(list)
+    with suppress(OSError):
+        for path in {beside(event_path / name) for name in (scan(event_path).sidecars if lost else ())} - taken:
+            strays[path.name].append(path)
+    for row in lost:
+        for path in strays[row.path.name]:
+            with suppress(OSError, UnreadableFile):
+                mark = labels.mark_of(xmp.Packet(read(path)))
+                if mark and mark.label == (row.state.get("sidecar") or [None, None])[1]:
+                    row.path = path
 
 
 def withdraw(writer: Writer, row: Row) -> None:

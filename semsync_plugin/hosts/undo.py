@@ -34,6 +34,7 @@ def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoR
             cause = "it is offline or has moved, so its sidecars stay. If it has moved, sync it and undo again"
             writer.problems.append((State.FAILED, event_path, cause))
         else:
+            sidecars.trace(event_path, rows, {row.path for row in rows})
             for row in rows:
                 sidecars.withdraw(writer, row)
         if event and not dry_run:

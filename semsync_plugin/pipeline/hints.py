@@ -26,6 +26,7 @@ class Hints(events.FileSystemEventHandler):
         self._lock = threading.Lock()
         self._places: set[Path] = set()
         self._watches: dict[Path, tuple[tuple[int, int] | None, ObservedWatch | None]] = {}
+        self._deleted: set[Path] = set()  # a new folder may get the old one's inode, but not its watch
         self._observer = Observer()
 
     def renew(self) -> None:
@@ -35,8 +36,9 @@ class Hints(events.FileSystemEventHandler):
             with suppress(OSError):
                 identity = root.stat().st_dev, root.stat().st_ino
             known, watch = self._watches.get(root, (None, None))
-            if identity == known:
+            if identity == known and root not in self._deleted:
                 continue
+            self._deleted.discard(root)
             self._watches[root] = identity, None
             try:
                 if watch:
@@ -60,6 +62,8 @@ class Hints(events.FileSystemEventHandler):
         paths = [Path(fsdecode(path)) for path in (event.src_path, event.dest_path) if path]
         if any(path.match(scan.SCRATCH) for path in paths):
             return
+        if isinstance(event, events.DirDeletedEvent) and paths[0] in self._roots:
+            self._deleted.add(paths[0])
         for path in paths:
             for root in self._roots:
                 if path.is_relative_to(root) and not (self._albums and path.is_relative_to(self._albums)):

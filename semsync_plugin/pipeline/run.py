@@ -46,6 +46,9 @@ class Run:
                 if trouble and trouble[0] is State.FAILED:
                     raise SemsyncError(f"Cannot read the folder {folder}: {trouble[2]}.")
                 continue  # it was renamed, and has just been found under its new name
+            if trouble and trouble[0] is State.MISSING and not files.count(self.db, event):
+                events.remove(self.db, event)  # such as a "New folder" that has got its real name
+                continue
             jobs.append(job := Job(self.db, event, self.settings, self.workers, self.progress))
             if not trouble and listing.blank and files.count(self.db, event):
                 trouble = State.OFFLINE, folder, _OFFLINE.format(name=event.name)
@@ -94,15 +97,19 @@ def _event(db: Database, folder: Path, listing: scan.Listing) -> events.Event:
 
 def _remember_choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> None:
     """For the watcher, which is `patient`, the reference's photos may be yet to come."""
+    fitting = [] if settings.reference is None else list(jobs)
+    unfit = None
     if settings.reference:
         entries = [files.entries(job.db, job.event) for job in jobs]
         fitting = [job for job, own in zip(jobs, entries, strict=True) if galleries.named(own, settings.reference)]
-        if jobs and not fitting and not patient:
+        if jobs and not fitting:
             dated = {galleries.label(e) for own in entries for e in own if e.metadata.recorded_s is not None}
             choices = ", ".join(f'"{label}"' for label in sorted(dated)) or "none has a dated photo"
-            raise SemsyncError(f'No gallery fits the reference "{settings.reference}". The galleries: {choices}.')
-    else:
-        fitting = [] if settings.reference is None else list(jobs)
+            unfit = f'No gallery fits the reference "{settings.reference}". The galleries: {choices}.'
+    if unfit and not patient:
+        raise SemsyncError(unfit)
+    for job in jobs:
+        notices.replace(job.db, job.event.path, "reference", [(State.PENDING, job.event.path, unfit)] if unfit else [])
     for job in fitting:
         events.decide(job.db, job.event, "reference", settings.reference or None)
     for job in jobs if settings.granularity is not None else []:

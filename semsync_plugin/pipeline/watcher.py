@@ -99,6 +99,7 @@ class Watcher:
     def _run(self, folder: Path, whole: Mapping[str, str]) -> None:
         try:
             again = any(report.retry for report in self._update(folder, whole))
+            again |= bool(self._unread(folder, whole))  # such as after a network error
         except Exception as error:  # one event's failure does not stop the others
             log.warning("%s: %s", folder, described(error))
             again = True
@@ -109,11 +110,13 @@ class Watcher:
             self._retries[folder] = time.monotonic() + pause_s, pause_s
 
     def _say_waiting(self, folder: Path, listing: scan.Listing, cause: str) -> None:
-        event = events.at(self._db, folder)
-        read = files.stamps(self._db, event) if event else {}
-        waiting = [folder / path for path, stamp in listing.stamps.items() if read.get(path) != stamp]
+        waiting = self._unread(folder, listing.stamps)
         with suppress(sqlite3.Error):  # on a full disk, the update will say so
             notices.replace(self._db, folder, "waiting", [(State.PENDING, path, cause) for path in waiting])
+
+    def _unread(self, folder: Path, stamps: Mapping[str, str]) -> list[Path]:
+        read = files.stamps(self._db, event) if (event := events.at(self._db, folder)) else {}
+        return [folder / path for path, stamp in stamps.items() if read.get(path) != stamp]
 
     def _state(self, folder: Path, listing: scan.Listing) -> tuple:
         """Changes with the folder, with its albums, and with what other processes do to the event."""
