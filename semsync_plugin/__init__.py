@@ -4,6 +4,7 @@ from .api import Catalog
 from .clocks.status import ClockStatus
 from .errors import SemsyncError
 from .hookspecs import hookimpl
+from .pipeline.method_options import MethodOptions
 from .pipeline.settings import Outputs, Settings, Timing
 from .records import (
     Album,
@@ -32,6 +33,7 @@ __all__ = [
     "File",
     "GalleryClock",
     "GalleryConnection",
+    "MethodOptions",
     "Notice",
     "Outputs",
     "Photo",

@@ -58,7 +58,9 @@ def count(db: Database, event: Event) -> int:
 
 def stamps(db: Database, event: Event) -> dict[str, str]:
     """By path, of each file that has been read, with or without success."""
-    query = "SELECT path, stamp FROM files WHERE event_id = :id UNION ALL SELECT path, stamp FROM skipped WHERE event_id = :id"
+    query = " UNION ALL ".join(
+        f"SELECT path, stamp FROM {table} WHERE event_id = :id" for table in ("files", "skipped")
+    )
     return dict(db.execute(query, {"id": event.id}))
 
 

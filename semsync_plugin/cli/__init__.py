@@ -7,6 +7,7 @@ import click
 from ..errors import SemsyncError
 from ..text import printable
 from .demo import demo
+from .evaluate import evaluate
 from .forget import forget
 from .listing import clocks, connections, query
 from .status import status, wake
@@ -23,7 +24,9 @@ class _Commands(click.Group):
             raise click.ClickException(printable(error)) from error
 
 
-@click.group(cls=_Commands, commands=[demo, sync, watch, status, wake, undo, clocks, connections, query, forget])
+@click.group(
+    cls=_Commands, commands=[demo, sync, watch, status, wake, undo, clocks, connections, query, evaluate, forget]
+)
 @click.version_option(package_name="semsync")
 def main() -> None:
     """Put several people's photos of one event in the right order, whatever their cameras' clocks said."""

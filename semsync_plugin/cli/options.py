@@ -11,7 +11,7 @@ from ..api import Catalog
 from ..catalog.database import default_path
 from ..errors import SemsyncError
 from ..pipeline.settings import DEVICES, METHODS, Outputs
-from . import settings_file
+from . import method_options, settings_file
 
 _F = TypeVar("_F", bound=Callable)
 
@@ -47,6 +47,7 @@ _SETTINGS = (
         "--granularity", type=float, help="Above 1 for more sub-events, below 1 for fewer. The event remembers it."
     ),
     click.option("--method", type=click.Choice(METHODS), default="auto", help="How offsets and sub-events are found."),
+    *method_options.OPTIONS,
     click.option("--device", type=click.Choice(DEVICES), default="auto", help="auto takes the GPU if there is one."),
     click.option(
         "--model",

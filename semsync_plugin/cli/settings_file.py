@@ -62,6 +62,7 @@ def _one(key: str, value: Any, parameter: click.Parameter, home: Path) -> Any:
     expected: dict[str, tuple[tuple[type, ...], str]] = {
         "boolean": ((bool,), "true or false"),
         "float": ((int, float), "a number"),
+        "integer": ((int,), "a whole number"),
     }
     kinds, wanted = expected.get(parameter.type.name, ((str,), "text in quotes"))
     if type(value) not in kinds:

@@ -32,7 +32,7 @@ class Sidecars:
             if rows[key].path in wanted:  # another photo has taken the name, and the sidecar with it
                 writer.drop(rows[key])
             else:
-                withdraw(writer, rows[key])
+                withdraw(writer, rows[key], event.path)
         for photo in event.photos:
             path = beside(photo.path)
             row = rows.get(str(photo.id)) or Row("", str(photo.id), path)
@@ -97,7 +97,7 @@ def clear(writer: Writer, row: Row, path: Path) -> None:
 
 
 def trace(event_path: Path, rows: Sequence[Row], taken: Set[Path]) -> None:
-    """Find the sidecars whose folder was renamed, among those that are not `taken`, and give their rows the new path."""
+    """Give the rows of sidecars whose folder was renamed their new paths, among those that are not `taken`."""
     lost = [row for row in rows if not os.path.lexists(row.path)]
     strays = defaultdict(list)
     with suppress(OSError):
@@ -111,10 +111,14 @@ def trace(event_path: Path, rows: Sequence[Row], taken: Set[Path]) -> None:
                     row.path = path
 
 
-def withdraw(writer: Writer, row: Row) -> None:
+def withdraw(writer: Writer, row: Row, event_path: Path | None) -> None:
+    """`event_path` is None for an event that the catalog has forgotten."""
     with writer.attempt(row.path):
         writer.sweep(row.path.parent)
+        found = writer.exists(row.path)
         clear(writer, row, row.path)
+        if not found and event_path and not any(event_path.glob("*")):
+            raise OSError("its event's folder is offline or has moved. If it has moved, sync it there first")
         writer.drop(row)
 
 
@@ -127,6 +131,7 @@ def _follow(writer: Writer, row: Row, photo: Photo, wanted: set[Path]) -> None:
             clear(writer, row, row.path)
         else:
             writer.move(row.path, path)
+    photo.path.stat()  # or else the old sidecar only seemed gone
     row.path = path
     writer.note(row, source=str(photo.path))
 

@@ -31,12 +31,12 @@ def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoR
                 with writer.attempt(row.path):
                     writer.restore(row)
         elif event and not any(event_path.glob("*")):
-            cause = "it is offline or has moved, so its sidecars stay. If it has moved, sync it and undo again"
-            writer.problems.append((State.FAILED, event_path, cause))
+            cause = "it is offline or has gone, so its sidecars stay on record. If it has moved, sync it and undo again"
+            writer.problems.append((State.OFFLINE, event_path, cause))
         else:
             sidecars.trace(event_path, rows, {row.path for row in rows})
             for row in rows:
-                sidecars.withdraw(writer, row)
+                sidecars.withdraw(writer, row, event_path if event else None)
         if event and not dry_run:
             publishing.deliver(db, event, plugin, "publish", "")
             notices.replace(db, event_path, "publishing", [])

@@ -26,12 +26,9 @@ def ingest(job: Job, listing: Listing) -> None:
         if path not in problems and path not in listing.pending and (path not in known or known[path].stamp != stamp)
     ]
     gone: dict[int, list[int]] = defaultdict(list)  # file ids by picture: one that turns up elsewhere was renamed
-    arriving = {size_in(listing.stamps[path]) for path in listing.pending}  # one of these may be a file's new name
-    awaited: set[int] = set()
     for entry in known.values():
         if entry.path not in listing.stamps and not listing.hides(entry.path):
             gone[entry.picture_id].append(entry.id)
-            awaited |= {entry.id} if size_in(entry.stamp) in arriving else set()
 
     spoilt = []
     read = partial(tasks.read, files.known_contents(db) if changed else frozenset())
@@ -55,6 +52,10 @@ def ingest(job: Job, listing: Listing) -> None:
         job.work.read += len(chunk)
         embedding.embed(job, squares)
 
+    # A file that is yet to be read may be the new name of one that has gone.
+    unread = listing.pending | {path for path in changed if path in problems and problems[path][0] is None}
+    sizes = {size_in(listing.stamps[path]) for path in unread}
+    awaited = {entry.id for entry in known.values() if size_in(entry.stamp) in sizes}
     removed = spoilt + [file_id for file_ids in gone.values() for file_id in file_ids if file_id not in awaited]
     job.work.removed = len(removed)
     with writing(db):

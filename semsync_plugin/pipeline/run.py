@@ -122,6 +122,7 @@ def _update(job: Job) -> None:
     state = (
         version("semsync"),
         job.settings.method,
+        job.settings.method_options,
         job.settings.model and job.workers.extractor,
         sorted(decisions.items()),
         sorted(by_hand.items()),

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import SemsyncError
 from ..times import DAY
+from .method_options import MethodOptions
 
 METHODS = ("auto", "jrs", "mrf")
 DEVICES = ("auto", "cpu", "cuda")
@@ -26,6 +27,7 @@ class Settings:
     granularity: float | None = None  # above 1 for more sub-events, below 1 for fewer
 
     method: str = "auto"
+    method_options: MethodOptions = field(default_factory=MethodOptions)  # for jrs and mrf
     device: str = "auto"  # where torch runs: the GPU if there is one
     model: Path | None = field(default_factory=_model_from_environment)  # a DINOv2 folder; None for Hugging Face's
 
@@ -33,6 +35,7 @@ class Settings:
         for name, allowed in (("method", METHODS), ("device", DEVICES)):
             if getattr(self, name) not in allowed:
                 raise SemsyncError(f'The {name} must be one of {", ".join(allowed)}, not "{getattr(self, name)}".')
+        self.method_options.check(self.method)
         if self.granularity is not None and not GRANULARITIES[0] <= self.granularity <= GRANULARITIES[1]:
             raise SemsyncError("The granularity must lie between {:g} and {:g}.".format(*GRANULARITIES))
 
