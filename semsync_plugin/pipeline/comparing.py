@@ -79,7 +79,8 @@ def _keypoints(device: torch.device, data: bytes) -> bytes:
 
 
 def _compare(device: torch.device, pairs: Sequence[tuple[Keypoints, Keypoints]]) -> list[tuple[Verdict, Comparison]]:
-    # One pair's products fill a CPU's cache, whereas a GPU needs many to be kept busy.
-    batches = [pairs] if device.type == "cuda" else [[pair] for pair in pairs]
+    # One pair's products fill a CPU's cache. A GPU holds a batch from every worker at once, at 16 MB a matrix.
+    size = 4 if device.type == "cuda" else 1
+    batches = [pairs[start : start + size] for start in range(0, len(pairs), size)]
     with tasks.one_torch_thread():
         return [found for batch in batches for found in exhaustive.compare(batch, device)]
