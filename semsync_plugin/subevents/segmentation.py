@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..shots import Floats, Indices
-from ..times import HOUR
+from ..shots import Floats, Indices, shared_votes
+from ..times import HOUR, MINUTE
+from . import places
 
 MIN_FILES = 3
-_PAUSE_S, _PAUSE_GROWTH = 150.0, 0.7  # the pause that ends a sub-event in an hour of activity, and its growth with more
-_MAX_PAUSE_S = 1.5 * HOUR
-_SCENE, _USUAL_LIKENESS = 3.0, 0.35
-_SCENE_FILES = 5
-_PLACE, _NEAR_M, _FAR_M = 1.0, 30.0, 1000.0
-_ALONE = 2.0  # a cut this strong leaves even a single photo on its own
-_EARTH_M = 6.371e6
+_TOO_FEW = 1.0  # the price of a smaller sub-event, so that only a very long pause leaves a photo on its own
+_BURST_S, _NIGHT_S = 15.0, 3 * HOUR  # shorter and longer gaps say nothing about the pace
+_USUAL_PACE_S = 3 * MINUTE
+_MOMENTS = 500  # photos closer than this part of the event share one vote, so more guests make no more sub-events
+_CUTS_TRIED = 1500  # at the longest gaps
 
 
 @dataclass(frozen=True)
@@ -27,41 +26,52 @@ class Timeline:
     position: Floats  # (latitude, longitude), NaN where unknown
 
 
-def segment(timeline: Timeline, granularity: float = 1.0) -> list[Indices]:
-    """The sub-events, in order. Twice the granularity cuts at pauses half as long."""
-    if not len(timeline.time_s):
-        return []
-    strength = cut_strengths(timeline) + np.log(granularity)
-    edges = [0, *(np.flatnonzero(strength > 0) + 1).tolist(), len(timeline.time_s)]
-    # Take back the weakest cuts that leave too few photos on one side.
-    for cut in sorted(edges[1:-1], key=lambda cut: strength[cut - 1]):
-        at = edges.index(cut)
-        if strength[cut - 1] < _ALONE and min(cut - edges[at - 1], edges[at + 1] - cut) < MIN_FILES:
-            del edges[at]
-    return np.split(np.arange(len(timeline.time_s)), edges[1:-1])
+@dataclass(frozen=True)
+class Weights:
+    """Fitted to photographers' own folders by benchmarks/fit_subevents.py."""
+
+    pause_s: float = 50 * MINUTE  # alone ends a sub-event at the usual pace
+    pace: float = 0.5  # exponent: where photos are sparse, it takes a longer pause
+    scene: float = 1.0  # for the spread of looks that a cut explains
+    place: float = 0.5  # for having moved far, and against having stayed
 
 
-def cut_strengths(timeline: Timeline) -> Floats:
-    """For each gap between two photos: above zero, it ends a sub-event. The unit is the log of a pause's length."""
-    gaps_s = np.diff(timeline.time_s)
-    active_h = max(np.minimum(gaps_s, HOUR).sum() / HOUR, 0.5)
-    pause_s = min(_PAUSE_S * active_h**_PAUSE_GROWTH, _MAX_PAUSE_S)
-    scene = _SCENE * (_USUAL_LIKENESS - _likeness(timeline.looks))
-    return np.log((gaps_s + 1) / pause_s) + scene + _PLACE * _moved(timeline.position)
+def segment(
+    timeline: Timeline, gallery: Indices, granularity: float = 1.0, weights: Weights | None = None
+) -> list[Indices]:
+    """The sub-events, in order of their start. Twice the granularity cuts at pauses half as long."""
+    if len(timeline.time_s) < 2:
+        return [np.arange(1)] * len(timeline.time_s)
+    weights, points_m, gaps_s = weights or Weights(), places.on_earth_m(timeline.position), np.diff(timeline.time_s)
+    active_s = max(np.minimum(gaps_s, HOUR).sum(), HOUR / 2)
+    pace_s = np.median(np.append(gaps_s[(gaps_s > _BURST_S) & (gaps_s < _NIGHT_S)], _USUAL_PACE_S))
+    pause_s = min(weights.pause_s * (pace_s / _USUAL_PACE_S) ** weights.pace, _NIGHT_S)
+    rewards = np.log((gaps_s + 1) * granularity / pause_s) + weights.place * places.moved(points_m)
+    votes = weights.scene * shared_votes(timeline.time_s, active_s / _MOMENTS)
+    return [
+        stretch[part]
+        for stretch in np.split(np.arange(len(gallery)), _best_cuts(rewards, votes, timeline.looks))
+        for part in places.tell_apart(
+            points_m[stretch], timeline.time_s[stretch], timeline.looks[stretch], gallery[stretch], granularity
+        )
+    ]
 
 
-def _likeness(looks: NDArray[np.float32]) -> Floats:
-    """How well the few photos on either side of each gap find their like on the other."""
-    likeness = np.empty(len(looks) - 1)
-    for gap in range(1, len(looks)):
-        cosines = looks[max(gap - _SCENE_FILES, 0) : gap] @ looks[gap : gap + _SCENE_FILES].T
-        likeness[gap - 1] = (cosines.max(axis=0).mean() + cosines.max(axis=1).mean()) / 2
-    return likeness
-
-
-def _moved(position: Floats) -> Floats:
-    """From −1 on the spot to 1 far away, and 0 where a position is unknown."""
-    north, east = np.radians(position).T
-    points_m = _EARTH_M * np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=1)
-    distance_m = np.linalg.norm(np.diff(points_m, axis=0), axis=1)
-    return np.nan_to_num(np.interp(np.log(distance_m + 1), np.log([_NEAR_M, _FAR_M]), [-1, 1]))
+def _best_cuts(rewards: Floats, votes: Floats, looks: NDArray[np.float32]) -> list[int]:
+    """The cuts whose rewards, plus the spread of looks that they explain, sum highest: dynamic programming."""
+    tried = np.argsort(-rewards, kind="stable")[: max(_CUTS_TRIED, int(np.sum(rewards > 0)))]
+    edges = np.concatenate([[0], np.sort(tried) + 1, [len(votes)]])
+    weight = np.concatenate([[0], np.cumsum(votes)])[edges]
+    sums = np.vstack([np.zeros(looks.shape[1]), np.cumsum(votes[:, None] * looks, axis=0)[edges[1:] - 1]])
+    products = sums @ sums.T
+    squares, reward = np.diag(products), np.concatenate([[0], rewards[edges[1:-1] - 1]])
+    best, start_of = np.zeros(len(edges)), np.zeros(len(edges), int)
+    for end in range(1, len(edges)):
+        alike = (squares[end] + squares[:end] - 2 * products[end, :end]) / (weight[end] - weight[:end] + 1e-9)
+        total = best[:end] + reward[:end] + alike - _TOO_FEW * (edges[end] - edges[:end] < MIN_FILES)
+        best[end], start_of[end] = total.max(), total.argmax()
+    cuts, at = [], start_of[-1]
+    while at:
+        cuts.append(int(edges[at]))
+        at = start_of[at]
+    return cuts[::-1]

@@ -25,4 +25,4 @@ def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
 
 
 def split(job: Job, entries: Sequence[Entry], timeline: Timeline, granularity: float) -> list[Indices]:
-    return segment(timeline, granularity)
+    return segment(timeline, np.array([entry.gallery_id for entry in entries]), granularity)
