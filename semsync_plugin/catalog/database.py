@@ -54,6 +54,8 @@ def writing(db: Database) -> Iterator[None]:
 
 
 def _version(path: Path) -> int:
+    if path.stat().st_size == 1:  # SQLite takes such a file for an empty one, and would overwrite it
+        raise sqlite3.DatabaseError("file is not a database")
     # Closing a writable connection would checkpoint another program's write-ahead log, and a read-only one would leave
     # an empty log behind: so it is read-only exactly when there is a log.
     mode = "ro" if Path(f"{path}-wal").exists() else "rw"

@@ -69,6 +69,20 @@ def hold_offsets(db: Database, event: Event) -> list[tuple]:
     return published
 
 
+def reset(db: Database, event: Event, plugin: str) -> None:
+    """After undo: the plugin is to publish again, and no earlier offset need be kept."""
+    with writing(db):
+        db.execute("DELETE FROM deliveries WHERE (event_id, plugin, hook) = (?, ?, 'publish')", [event.id, plugin])
+        db.execute(
+            "DELETE FROM published_offsets WHERE gallery_id IN (SELECT id FROM galleries WHERE event_id = ?)",
+            [event.id],
+        )
+        db.execute(
+            "UPDATE sidecars SET written_s = NULL WHERE file_id IN (SELECT id FROM files WHERE event_id = ?)",
+            [event.id],
+        )
+
+
 def names(db: Database, event: Event) -> dict[int, Name]:
     rows = db.execute(
         "SELECT id, name, start_s FROM album_names JOIN subevents ON id = subevent_id WHERE event_id = ?", [event.id]

@@ -117,8 +117,9 @@ def _source(path: Path) -> str:
 def _as_made(path: Path, photo: Photo) -> dict[str, object]:
     if path.is_symlink() or not (mark := embedded.mark(path)):
         return {"prints": [link_print(str(path.readlink()))]}
-    data = embedded.copy(photos.read_bytes(photo.path), labels.label_of(mark), photo.sha256)
-    return {"prints": [copy_print(data)], "copy": [photo.sha256, mark.label]}
+    label = labels.label_of(mark)
+    data = embedded.copy(photos.read_bytes(photo.path), label, photo.sha256)
+    return {"prints": [copy_print(data)], "copy": [photo.sha256, mark.label], "times": labels.remembering([], label)}
 
 
 def _is(row: Row, path: Path) -> bool:

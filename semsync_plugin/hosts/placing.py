@@ -96,6 +96,8 @@ def _copy(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
     if digest(original) != photo.sha256:
         raise UnreadableFile("its original changed while it was being copied", passing=True)
     data = embedded.copy(original, label, photo.sha256)
+    # A manager that opens the copy repeats its time in a sidecar, which is then no correction.
+    entry.row.state["times"] = labels.remembering(entry.row.state.get("times", []), label)
     _announce(writer, entry, photo, own := entries.copy_print(data))
     if entry.path.is_symlink():
         writer.delete(entry.path)

@@ -77,8 +77,7 @@ def update(writer: Writer, row: Row, path: Path, photo: Photo, wanted: Label) ->
     labels.apply(packet, wanted, lambda: embedded.keywords(photo.path), theirs)
     if packet.changed:
         new = packet.to_bytes()
-        if not theirs and spelt[1] and spelt[1] not in times:
-            times = [*times, spelt[1]][-labels.HISTORY :]
+        times = times if theirs else labels.remembering(times, wanted)
         digests = [digest(new), digest(old)] if old else [digest(new)]
         writer.note(row, source=str(photo.path), times=times, digests=digests, sidecar=None)
         writer.put(path, new, old, like=photo.path)

@@ -38,7 +38,7 @@ def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoR
             for row in rows:
                 sidecars.withdraw(writer, row, event_path if event else None)
         if event and not dry_run:
-            publishing.deliver(db, event, plugin, "publish", "")
+            publishing.reset(db, event, plugin)
             notices.replace(db, event_path, "publishing", [])
         report.changes.extend(writer.changes)
         report.notices.extend(Notice(event.name if event else event_path.name, *p) for p in writer.problems)

@@ -46,9 +46,11 @@ def mark_of(packet: Packet) -> Mark | None:
     try:
         mark = Mark(**json.loads(text))
         label_of(mark)
-        if not all(isinstance(part, dict) for part in (mark.times, mark.replaced, mark.keywords, mark.carried)):
-            raise TypeError
-    except (TypeError, ValueError) as error:
+        lists = [*mark.times.values(), *mark.keywords.values(), *mark.carried.values()]
+        texts = [*mark.label, mark.source, *mark.replaced.values(), *(item for own in lists for item in list.copy(own))]
+        if re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]", "".join("" if t is None else t for t in texts)):
+            raise ValueError("not text that XML can hold")
+    except (TypeError, ValueError, AttributeError, RecursionError) as error:
         raise UnreadableFile(f"its {_MARK} property is damaged") from error
     return mark
 
@@ -63,8 +65,14 @@ def spelt(label: Label) -> list[str | None]:
     return [_iso(label.recorded), _iso(label.time), label.event, label.album]
 
 
+def remembering(times: Sequence[str], label: Label) -> list[str]:
+    """The times that the catalog is to know as ours once this label is written."""
+    time = _iso(label.time)
+    return [*times, time][-HISTORY:] if time and time not in times else list(times)
+
+
 def correction(packet: Packet, recorded: datetime | None, remembered: Sequence[str] = ()) -> datetime | None:
-    """A time that is neither the recorded one nor ours. `remembered` are ours, should the mark have been dropped."""
+    """A time that is neither the recorded one nor ours. `remembered` are ours too, by the catalog's record."""
     mark = mark_of(packet)
     for name in TIMES:
         text = packet.get(name) or ""
@@ -72,7 +80,7 @@ def correction(packet: Packet, recorded: datetime | None, remembered: Sequence[s
             continue
         if (time := _parsed(text)) is None:
             raise UnreadableFile(f'its {name}, "{text[:40]}", is not a time like 2025-06-14T15:02:00')
-        ours = mark.times.get(name, []) if mark else remembered
+        ours = [*(mark.times.get(name, []) if mark else []), *remembered]
         if time.year in YEARS and not any(_same(text, other) for other in [_iso(recorded), *ours]):
             return time
     return None

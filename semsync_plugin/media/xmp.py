@@ -78,7 +78,10 @@ class Packet:
                     self._append(array, "rdf:li", 5, value)
 
     def to_bytes(self) -> bytes:
-        return "".join(_serialised(node) + "\n" for node in self._document.childNodes).encode()
+        try:
+            return "".join(_serialised(node) + "\n" for node in self._document.childNodes).encode()
+        except RecursionError as error:
+            raise UnreadableFile("its XML is nested too deeply") from error
 
     def _nodes(self, name: str) -> Iterator[Any]:
         prefix, local = name.split(":")

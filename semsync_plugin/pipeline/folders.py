@@ -9,7 +9,9 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from ..catalog import events
+from ..catalog.notices import Problem
 from ..errors import SemsyncError
+from ..records import State
 from ..text import printable
 from . import scan
 
@@ -23,19 +25,26 @@ def roots(folders: Sequence[Path], known: Sequence[Path] = ()) -> list[Path]:
             raise SemsyncError(f"{folder} is not a folder." if folder.exists() else f"There is no folder {folder}.")
         if scan.is_output(real):
             raise SemsyncError(f"{folder} holds albums that Semsync wrote. Name the folder with the originals.")
-        found.append(_named_in_utf8(real))
+        if not scan.is_utf8(str(real)):
+            raise SemsyncError(f"Cannot read the folder {printable(real)}: {scan.MISNAMED}.")
+        found.append(real)
     return list(dict.fromkeys(found))
 
 
 def resolve(db: Database, folders: Sequence[Path], each: bool, albums: Path | None) -> list[Path]:
     """For one pass, which stops at a root that it cannot list."""
     for root in folders if each else []:
-        try:
-            for path in _inside(root):
-                _named_in_utf8(path)
-        except OSError as error:
-            raise SemsyncError(f"Cannot read the folder {root}: {error.strerror}.") from error
+        for _, path, cause in problems(root):
+            raise SemsyncError(f"Cannot read the folder {printable(path)}: {cause}.")
     return watched(db, folders, each, albums)
+
+
+def problems(root: Path) -> list[Problem]:
+    """What keeps an upload root's sub-folders from being events."""
+    try:
+        return [(State.SKIPPED, path, scan.MISNAMED) for path in _inside(root) if not scan.is_utf8(str(path))]
+    except OSError as error:
+        return [(State.OFFLINE, root, error.strerror or str(error))]
 
 
 def watched(db: Database, folders: Sequence[Path], each: bool, albums: Path | None) -> list[Path]:
@@ -63,9 +72,3 @@ def _inside(root: Path) -> list[Path]:
     with os.scandir(root) as found:
         named = [Path(child) for child in found if not scan.ignored(child.name)]
     return [Path(os.path.realpath(path)) for path in sorted(named) if os.path.isdir(path) or not os.path.exists(path)]
-
-
-def _named_in_utf8(path: Path) -> Path:
-    if not scan.is_utf8(str(path)):
-        raise SemsyncError(f"The name of the folder {printable(path)} is not valid UTF-8: rename it.")
-    return path

@@ -54,7 +54,9 @@ class Run:
                 trouble = State.OFFLINE, folder, _OFFLINE.format(name=event.name)
             notices.replace(self.db, folder, "folder", [trouble] if trouble else [])
             if not trouble:
-                if whole is not None:
+                if whole is None:
+                    notices.replace(self.db, folder, "waiting", [])
+                else:
                     listing.pending = {path for path, stamp in listing.stamps.items() if whole.get(path) != stamp}
                 ingest(job, listing)
                 corrections.read(job, files.entries(self.db, event), listing)

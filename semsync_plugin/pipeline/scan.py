@@ -12,6 +12,7 @@ from ..text import printable
 
 MARKER = ".semsync-album"  # in each folder that Semsync writes
 SCRATCH = ".semsync-*.tmp"  # a file or folder that Semsync is writing
+MISNAMED = "its name is not valid UTF-8: rename it"
 # Thumbnails and waste bins of file servers and desktops. Names that start with a dot are ignored too.
 _IGNORED = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
@@ -108,7 +109,7 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...], listing: Listing) 
             if not child.is_dir() and suffix not in photos.SUFFIXES | _OTHER_MEDIA:
                 continue
             if not is_utf8(child.name):
-                listing.problems[printable(path)] = "its name is not valid UTF-8: rename it"
+                listing.problems[printable(path)] = MISNAMED
             elif child.is_dir():
                 real = Path(child.path).resolve()
                 circular = any(parent.is_relative_to(real) for parent in above)

@@ -40,6 +40,8 @@ class Watcher:
 
     def run(self, stop: threading.Event) -> None:
         with closing(Hints(self._roots if self._timing.events else [], self._albums)) as hints:
+            log.info("Watching %s.", ", ".join(map(str, self._roots)))
+            self._stop_waiting()  # for what a killed watcher left
             try:
                 while not stop.is_set():
                     try:
@@ -50,8 +52,11 @@ class Watcher:
                         stop.wait(self._timing.settle_s)
                     stop.wait(min(_TICK_S, self._timing.settle_s / 2))
             finally:
-                with suppress(sqlite3.Error):
-                    notices.clear(self._db, source="waiting")
+                self._stop_waiting()
+
+    def _stop_waiting(self) -> None:
+        with suppress(sqlite3.Error):
+            notices.clear(self._db, source="waiting")
 
     def _tick(self, hints: Hints, stop: threading.Event) -> None:
         commits, places = notices.others_commits(self._db), hints.take()
@@ -78,6 +83,8 @@ class Watcher:
             near = places is None or any(p.is_relative_to(folder) or folder.is_relative_to(p) for p in places)
             if near and folder not in self._settling and self._done.get(folder) != self._state(folder, _scan(folder)):
                 self._settling[folder] = Settling(time.monotonic())
+        for root in self._roots if self._each else []:
+            notices.replace(self._db, root, "waiting", folders.problems(root))
         for folder in {*self._done, *self._settling, *self._retries}.difference(present):
             for table in (self._done, self._settling, self._retries):
                 table.pop(folder, None)

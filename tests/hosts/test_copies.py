@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 from PIL import ExifTags, Image
-from publishing import album_folders, exiftool, needs_exiftool, publish, snapshot
+from publishing import album_folders, exiftool, needs_exiftool, publish, set_time, snapshot
 from support import offsets
 
 from semsync_plugin import Outputs, Settings
@@ -68,10 +68,13 @@ def test_albums_of_copies_are_corrected_once_even_when_uploaded_again(catalog, f
     for copy, file in zip(copies, catalog.query(), strict=True):
         assert embedded_time(copy.read_bytes()) == (file.recorded_time if file.clock_status == "likely" else file.time)
     assert snapshot(folder) == before
-    for copy in albums.rglob("*traveller*"):
+    opened = next(albums.rglob("*traveller*"))
+    set_time(opened, embedded_time(opened.read_bytes()).isoformat())  # as a manager's new sidecar would
+    for copy in albums.rglob("*traveller*.jpg"):
         shutil.copy(copy, folder / "traveller")
     publish(catalog, folder)
     assert offsets(catalog) == found
+    assert not catalog.query("clock_status:manual")
     files = catalog.query("contributor:traveller")
     assert [file.time for file in files[::2]] == [file.time for file in files[1::2]]
 

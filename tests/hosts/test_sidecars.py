@@ -176,6 +176,7 @@ def test_sidecars_that_cannot_be_understood_are_named_and_left(catalog, folder):
     bad = {
         "not valid XML": foreign()[:200],
         "not XMP": "<html/>",
+        "Mark property is damaged": foreign('xmlns:s="urn:semsync:xmp:1.0/" s:Mark="{&quot;times&quot;: 5}"'),
         "14/06/2025": foreign('exif:DateTimeOriginal="14/06/2025 15:02"'),
     }
     paths = dict(zip(bad, map(xmp, sorted(folder.rglob("*.jpg"))), strict=False))

@@ -104,6 +104,7 @@ def test_the_command_shares_its_catalog_and_ends_cleanly(catalog, folder, party,
         try:
             eventually(lambda: catalog.watched)
             if number == signal.SIGTERM:  # the other signal comes while it is still starting
+                assert f"Watching {folder.parent}." in watcher.stderr.readline()
                 assert f"Party: {len(party.shots)} photos" in watcher.stderr.readline()
                 second = semsync("watch", *config, check=False)
                 assert (second.returncode, "already running" in second.stderr) == (1, True)
