@@ -13,6 +13,7 @@ from .pipeline.settings import Outputs, Progress, Settings, Timing
 from .records import EventReport, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
 
 if TYPE_CHECKING:
+    from .evaluation.scoring import Evaluation
     from .pipeline.run import Run
     from .pipeline.workers import Workers
 
@@ -116,6 +117,30 @@ class Catalog:
     def subevents(self, event: StrPath | None = None) -> list[SubEvent]:
         """In order of time."""
         return queries.subevents(self._db, self._event(event))
+
+    def evaluate(self, event: StrPath, truth: StrPath) -> "Evaluation":
+        """MediaEval's measures of an event's results against a truth file."""
+        from .evaluation import scoring
+
+        found = events.find(self._db, event)
+        return scoring.evaluate(self.query(f"event:{found.name}"), found.path, Path(truth))
+
+    def learn_mrf_weights(
+        self, *lessons: tuple[StrPath, StrPath], settings: Settings | None = None, progress: Progress | None = None
+    ) -> tuple[float, ...]:
+        """Weights for `MethodOptions`, from pairs of an event and its truth file."""
+        from .pipeline import training
+        from .pipeline.job import Job
+
+        settings, progress = settings or Settings(), progress or _quietly
+        workers = self._warm_workers(settings)
+        with self._alone(progress):
+            return training.learn(
+                [
+                    (Job(self._db, events.find(self._db, event), settings, workers, progress), Path(truth))
+                    for event, truth in lessons
+                ]
+            )
 
     def forget(self, event: StrPath) -> None:
         """Take an event out of the catalog. Its files are not touched."""

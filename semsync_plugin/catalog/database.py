@@ -53,6 +53,16 @@ def writing(db: Database) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def trial(db: Database) -> Iterator[None]:
+    """A transaction that is always rolled back."""
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+    finally:
+        db.conn.rollback()
+
+
 def _version(path: Path) -> int:
     if path.stat().st_size == 1:  # SQLite takes such a file for an empty one, and would overwrite it
         raise sqlite3.DatabaseError("file is not a database")

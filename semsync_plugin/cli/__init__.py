@@ -9,6 +9,7 @@ from ..text import printable
 from .demo import demo
 from .evaluate import evaluate
 from .forget import forget
+from .learn import learn_mrf
 from .listing import clocks, connections, query
 from .status import status, wake
 from .sync import sync
@@ -25,7 +26,8 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[demo, sync, watch, status, wake, undo, clocks, connections, query, evaluate, forget]
+    cls=_Commands,
+    commands=[demo, sync, watch, status, wake, undo, clocks, connections, query, evaluate, learn_mrf, forget],
 )
 @click.version_option(package_name="semsync")
 def main() -> None:

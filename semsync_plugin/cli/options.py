@@ -36,6 +36,15 @@ dry_run = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON array.")
 each = click.option("--each/--no-each", help="Each sub-folder of FOLDER is an event.")
+device = click.option(
+    "--device", type=click.Choice(DEVICES), default="auto", help="auto takes the GPU if there is one."
+)
+model = click.option(
+    "--model",
+    type=click.Path(file_okay=False, path_type=Path),
+    envvar="SEMSYNC_MODEL",
+    help="A folder with a DINOv2 model.  [default: SEMSYNC_MODEL, else Hugging Face's dinov2-small]",
+)
 
 _SETTINGS = (
     click.option(
@@ -48,13 +57,8 @@ _SETTINGS = (
     ),
     click.option("--method", type=click.Choice(METHODS), default="auto", help="How offsets and sub-events are found."),
     *method_options.OPTIONS,
-    click.option("--device", type=click.Choice(DEVICES), default="auto", help="auto takes the GPU if there is one."),
-    click.option(
-        "--model",
-        type=click.Path(file_okay=False, path_type=Path),
-        envvar="SEMSYNC_MODEL",
-        help="A folder with a DINOv2 model.  [default: SEMSYNC_MODEL, else Hugging Face's dinov2-small]",
-    ),
+    device,
+    model,
 )
 _OUTPUTS = (
     click.option(

@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable
-from pathlib import Path
 
 import pluggy
 from sqlite_utils import Database
@@ -19,7 +18,7 @@ HOOKS = ("files_ingested", "clocks_changed", "subevents_changed", "publish")
 
 
 def publish(db: Database, event: Event, plugins: Plugins) -> tuple[list[Change], list[notices.Problem]]:
-    problems, dry_run = plugins.load(), plugins.outputs.dry_run
+    problems = plugins.load()
     # The built-in plugins go first, so that a hook which starts a manager's scan finds their files. They run every
     # time, to repair what was deleted.
     calls = sorted(
@@ -35,7 +34,7 @@ def publish(db: Database, event: Event, plugins: Plugins) -> tuple[list[Change],
         state = "" if name in BUILT_IN else _STATES[hook](view, clocks, before)
         if state == before and name not in BUILT_IN:
             continue
-        writer = Writer(db, event.path, name, dry_run)
+        writer = Writer(db, event.path, name, plugins.outputs.dry_run)
         photos = [photo for photo in view.photos if photo.id > int(before or 0)] if hook == "files_ingested" else []
         try:
             _call(impl, event=view, photos=photos, writer=writer, options=plugins.outputs.plugins.get(name, {}))
@@ -43,13 +42,12 @@ def publish(db: Database, event: Event, plugins: Plugins) -> tuple[list[Change],
             if name in BUILT_IN and isinstance(error, sqlite3.Error):
                 raise
             cause = f"the hook {hook} of {name} failed: {described(error)}"
-            writer.problems.append((State.FAILED if name in BUILT_IN else State.RETRYING, Path(event.path), cause))
+            writer.problems.append((State.FAILED if name in BUILT_IN else State.RETRYING, event.path, cause))
         if state != before and not writer.problems:
             publishing.deliver(db, event, name, hook, state)
         changes += writer.changes
         problems += writer.problems
-    if not dry_run:
-        notices.replace(db, event.path, "publishing", problems)
+    notices.replace(db, event.path, "publishing", problems)
     return changes, problems
 
 

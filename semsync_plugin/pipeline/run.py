@@ -2,13 +2,16 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database
 
 from ..catalog import events, files, notices, results, sidecars
+from ..catalog.database import trial
 from ..errors import SemsyncError
 from ..hosts.plugins import Plugins
 from ..records import Change, EventReport, Notice, Skipped, State
@@ -16,6 +19,7 @@ from . import corrections, galleries, publishing, scan
 from . import folders as event_folders
 from .ingest import ingest
 from .job import Job
+from .method_options import admit
 from .settings import Progress, Settings
 from .solving import solve
 from .workers import Workers
@@ -58,14 +62,19 @@ class Run:
                     notices.replace(self.db, folder, "waiting", [])
                 else:
                     listing.pending = {path for path, stamp in listing.stamps.items() if whole.get(path) != stamp}
+                admit(self.settings.method, event.name, len(listing.stamps))
                 ingest(job, listing)
                 corrections.read(job, files.entries(self.db, event), listing)
                 online.append(job)
-        _remember_choices(online, self.settings, patient=whole is not None)
-        changes = {}
-        for job in online:
-            _update(job)
-            changes[job.event.id] = publishing.publish(self.db, events.get(self.db, job.event.id), self.plugins)
+        decisions = _choices(online, self.settings, patient=whole is not None)
+        dry_run, changes = self.plugins.outputs.dry_run, {}
+        for job, own in [] if dry_run else zip(online, decisions, strict=True):
+            for kind, value in own.items():
+                events.decide(self.db, job.event, kind, value)
+        for job, own in zip(online, decisions, strict=True):
+            _update(job, {kind: value for kind, value in own.items() if value is not None})
+            with trial(self.db) if dry_run else nullcontext():
+                changes[job.event.id] = publishing.publish(self.db, events.get(self.db, job.event.id), self.plugins)
         if any(job.work.solved for job in jobs):
             files.prune(self.db)
         return [_report(job, *changes.get(job.event.id, ([], [])), job.event.id not in changes) for job in jobs]
@@ -97,8 +106,8 @@ def _event(db: Database, folder: Path, listing: scan.Listing) -> events.Event:
     return events.add(db, folder)
 
 
-def _remember_choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> None:
-    """For the watcher, which is `patient`, the reference's photos may be yet to come."""
+def _choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> list[dict[str, Any]]:
+    """Each event's decisions, with the settings' on top. The `patient` watcher waits for the reference."""
     fitting = [] if settings.reference is None else list(jobs)
     unfit = None
     if settings.reference:
@@ -112,15 +121,16 @@ def _remember_choices(jobs: Sequence[Job], settings: Settings, patient: bool) ->
         raise SemsyncError(unfit)
     for job in jobs:
         notices.replace(job.db, job.event.path, "reference", [(State.PENDING, job.event.path, unfit)] if unfit else [])
-    for job in fitting:
-        events.decide(job.db, job.event, "reference", settings.reference or None)
-    for job in jobs if settings.granularity is not None else []:
-        events.decide(job.db, job.event, "granularity", settings.granularity)
+    return [
+        events.decisions(job.db, job.event)
+        | ({"reference": settings.reference or None} if job in fitting else {})
+        | ({} if settings.granularity is None else {"granularity": settings.granularity})
+        for job in jobs
+    ]
 
 
-def _update(job: Job) -> None:
-    entries, decisions = files.entries(job.db, job.event), events.decisions(job.db, job.event)
-    by_hand = sidecars.corrections(job.db, job.event)
+def _update(job: Job, decisions: Mapping[str, Any]) -> None:
+    entries, by_hand = files.entries(job.db, job.event), sidecars.corrections(job.db, job.event)
     state = (
         version("semsync"),
         job.settings.method,

@@ -172,3 +172,12 @@ def test_queries_by_time_of_day_and_for_files_in_no_album(catalog, folder, album
     )
     with pytest.raises(SemsyncError, match="time of day"):
         catalog.query("time_of_day:25:00")
+
+
+def test_a_dry_run_tries_a_choice_without_keeping_it(catalog, folder, albums):
+    publish(catalog, folder, albums=albums)
+    before = linked(albums)
+    (report,) = catalog.sync(folder, settings=Settings(granularity=0.01), outputs=Outputs(albums, dry_run=True))
+    assert {change.action for change in report.changes} == {"update", "move", "remove"}
+    assert linked(albums) == before
+    assert publish(catalog, folder, albums=albums).changes == []
