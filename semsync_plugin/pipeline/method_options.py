@@ -31,10 +31,6 @@ class MethodOptions:
         if method != "mrf" and self != MethodOptions(self.seed):
             raise SemsyncError("The MRF options need --method mrf.")
 
-    @classmethod
-    def of(cls, settings: object) -> "MethodOptions":
-        return getattr(settings, "method_options", cls())
-
 
 def admit(method: str, event: str, photos: int) -> None:
     """Refuse an event that is too large for a method whose work grows with the square of its size."""

@@ -12,7 +12,7 @@ from ..errors import SemsyncError
 from ..evaluation import metrics, truth
 from . import embedding, evidence, galleries
 from .job import Job
-from .method_options import MRF_WEIGHTS
+from .method_options import MRF_WEIGHTS, admit
 from .methods.mrf import fields
 
 
@@ -32,6 +32,7 @@ def learn(lessons: Sequence[tuple[Job, Path]]) -> tuple[float, ...]:
 def _examples(job: Job, offsets_s: dict[str, float]) -> Iterator[mrf.Example]:
     """One for each gallery with a candidate that would count as synchronised; the nearest is the right one."""
     dated = [e for e in files.entries(job.db, job.event) if e.metadata.recorded_s is not None and e.path in offsets_s]
+    admit("mrf", job.event.name, len(dated))
     stored_looks = embedding.looks(job, dated)
     if not (dated := [entry for entry in dated if entry.picture_id in stored_looks]):
         return

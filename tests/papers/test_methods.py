@@ -5,16 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from PIL import Image
 from support import offsets, semsync, semsync_json, statuses
 
 from semsync_plugin import Catalog, SemsyncError, Settings
+from semsync_plugin.cli import main
 from semsync_plugin.clocks import published
 from semsync_plugin.clocks.status import ClockStatus, Estimate
 from semsync_plugin.clocks.vouching import Clock, Vouch
 from semsync_plugin.evaluation import simulator
 from semsync_plugin.pipeline import method_options
-from semsync_plugin.pipeline.method_options import MethodOptions
+from semsync_plugin.pipeline.method_options import MRF_FEATURES, MRF_WEIGHTS, MethodOptions
 
 CAMERAS = [replace(camera, parts=None) for camera in simulator.DEMO_CAMERAS[:3]]
 PLANTED = {camera.contributor: camera.offset_s for camera in CAMERAS}
@@ -107,10 +109,11 @@ def test_jrs_leaves_a_gallery_without_matches_as_recorded(fair, warm):
 
 
 @both
-def test_too_large_an_event_is_refused_before_any_matching(method, fair, warm, monkeypatch):
+def test_too_large_an_event_is_refused_before_it_is_read(method, fair, warm, monkeypatch):
     monkeypatch.setattr(method_options, "MAX_PHOTOS", 5)
     with pytest.raises(SemsyncError, match=f"--method {method} takes at most 5"):
         warm.sync(fair, settings=Settings(method=method))
+    assert warm.query() == []
 
 
 def test_agreeing_clocks_take_over_as_the_reference():
@@ -141,3 +144,44 @@ def test_a_persons_offset_stays_and_carries_the_others():
 def test_bad_options_are_refused(options):
     with pytest.raises(SemsyncError, match="must"):
         MethodOptions(**options)
+
+
+def command(catalog, *arguments):
+    return CliRunner().invoke(main, [*map(str, arguments), "--catalog", str(catalog.path)], catch_exceptions=False)
+
+
+def test_options_reach_the_method_from_the_command_line_and_the_settings_file(fair, warm, tmp_path):
+    def after(*options):
+        assert command(warm, "sync", fair, "--method", "mrf", "--granularity", 2, *options).exit_code == 0
+        return outcome(warm)
+
+    assert after("--mrf-weights", "0,0,1,0")[0] != after()[0]
+    assert len({str(after("--mrf-features", name)[2]) for name in MRF_FEATURES}) > 1
+    (tmp_path / "semsync.toml").write_text('seed = 3\nmrf-no-match = true\nmrf-weights = "1,1,1,9"')
+    after("--config", tmp_path / "semsync.toml")
+    same = Settings(method="mrf", method_options=MethodOptions(3, (1.0, 1.0, 1.0, 9.0), True))
+    assert not warm.sync(fair, settings=same)[0].work.solved
+
+
+@pytest.mark.parametrize(
+    ("options", "message"), [(["--mrf-no-match"], "need --method mrf"), (["--mrf-weights", "1;2"], "four numbers")]
+)
+def test_misplaced_options_are_refused(options, message, fair, warm):
+    done = command(warm, "sync", fair, *options)
+    assert done.exit_code and message in done.stderr
+
+
+def test_learnt_weights_differ_from_the_published_and_recover_the_offsets(fair, warm, tmp_path):
+    truth = tmp_path / "truth.csv"
+    truth.write_text("path,offset_s\n" + "".join(f"{name},{offset_s}\n" for name, offset_s in PLANTED.items()))
+    warm.sync(fair, settings=Settings(method="jrs"))
+    before = outcome(warm)
+    printed = command(warm, "learn-mrf", "Fair", truth).stdout.strip()
+    assert outcome(warm) == before
+    weights = tuple(map(float, printed.split(",")))
+    assert weights != MRF_WEIGHTS and weights[2] == MRF_WEIGHTS[2]  # there is no GPS
+    assert command(warm, "sync", fair, "--method", "mrf", "--mrf-weights", printed).exit_code == 0
+    assert offsets(warm) == pytest.approx(PLANTED, abs=60)
+
+    truth.write_text("path,offset_s\nguest,0\n")
+    assert "nothing to learn from" in command(warm, "learn-mrf", "Fair", truth).stderr

@@ -15,20 +15,18 @@ from ...subevents.segmentation import Timeline
 from .. import comparing
 from ..evidence import Evidence
 from ..job import Job
-from ..method_options import MethodOptions, admit
 
 
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
     shots, entries, clocks = evidence.shots, evidence.entries, evidence.clocks
-    admit("jrs", job.event.name, len(entries))
     across = shots.clock[:, None] != shots.clock
     similarities = comparing.compare(job, entries, across, lambda found: similarity(found.supports))
     ends = best_matches(similarities, shots.members)
     edges = jrs.edges(shots.time_s, shots.clock, ends, similarities[ends])
-    offsets_s = jrs.solve(edges, len(clocks), published.first_reference(clocks), MethodOptions.of(job.settings).seed)
+    offsets_s = jrs.solve(edges, len(clocks), published.first_reference(clocks), job.settings.method_options.seed)
     gallery = np.array([entry.gallery_id for entry in entries])
     return published.conclude(clocks, offsets_s), weigh(shots.time_s, ends, similarities[ends], gallery)
 
 
 def split(job: Job, entries: Sequence[Entry], timeline: Timeline, granularity: float) -> list[Indices]:
-    return clustering.cluster(timeline.time_s[:, None], granularity, MethodOptions.of(job.settings).seed)
+    return clustering.cluster(timeline.time_s[:, None], granularity, job.settings.method_options.seed)

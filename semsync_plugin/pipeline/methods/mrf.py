@@ -18,13 +18,12 @@ from ...subevents.segmentation import Timeline
 from .. import comparing, matching
 from ..evidence import Evidence
 from ..job import Job
-from ..method_options import MethodOptions, admit
 
 _EARTH_M = 6.371e6
 
 
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
-    shots, options = evidence.shots, MethodOptions.of(job.settings)
+    shots, options = evidence.shots, job.settings.method_options
     reference = published.first_reference(evidence.clocks)
     offsets_s, first, second, likeness = {reference: 0.0}, [], [], []
     for clock, field in fields(job, evidence, reference):
@@ -38,7 +37,7 @@ def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
 
 
 def split(job: Job, entries: Sequence[Entry], timeline: Timeline, granularity: float) -> list[Indices]:
-    options = MethodOptions.of(job.settings)
+    options = job.settings.method_options
     _, structure, patterns = _appearances(job, entries)
     match options.mrf_features:
         case "csd-lbp":
@@ -53,7 +52,6 @@ def split(job: Job, entries: Sequence[Entry], timeline: Timeline, granularity: f
 def fields(job: Job, evidence: Evidence, reference: int) -> Iterator[tuple[int, mrf.Field]]:
     """Each other clock, with its photos' distances to those of the reference."""
     shots, entries = evidence.shots, evidence.entries
-    admit("mrf", job.event.name, len(entries))
     theirs, is_reference = shots.members[reference], shots.clock == reference
     local = comparing.compare(
         job, entries, is_reference[:, None] != is_reference, lambda found: mrf.local_distance(found.matches)
