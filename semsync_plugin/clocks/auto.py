@@ -28,7 +28,7 @@ def solve(shots: Shots, matches: Matches, clocks: Sequence[Clock], weights: Weig
     magnitudes = np.zeros((len(clocks), len(clocks)))
     for connection in connect(shots, matches, shots.clock):
         magnitudes[connection.a, connection.b] = magnitudes[connection.b, connection.a] = connection.magnitude
-    linker = Linker(Affinities(shots, matches, weights or Weights.load()), clocks, magnitudes)
+    linker = Linker(Affinities(shots, matches, (weights or Weights.load()).calibrated()), clocks, magnitudes)
     usable = [number for number, clock in enumerate(clocks) if not clock.restarts]
     clusters = [merging.revisit(linker, cluster) for cluster in merging.merge(linker, usable)]
     best, anchored = reference.choose(clocks, [offsets_s for offsets_s, _ in clusters])

@@ -12,12 +12,14 @@ from .posterior import GROSS_S, Link
 from .status import ClockStatus, Estimate
 from .vouching import Clock
 
-_SYNCED_CONFIDENCE, _SYNCED_UNCERTAINTY_S = 0.98, 600.0
+_SYNCED_CONFIDENCE, _SYNCED_UNCERTAINTY_S = 0.97, 600.0
 _LIKELY_CONFIDENCE = 0.35
+_CLEAR_LIKENESS = 0.5  # unrelated photos seldom reach this cosine
 _NOISE_S = 120.0  # a time that ends further than this from where it was is spoilt
-_MAX_RISK = 0.02  # of spoiling one
-_MAX_GUESS_RISK = 0.15  # for a guess that is far from the recorded time, and so can be told from it at a glance
-_ROUTINE_S, _ROUTINE_DAYS, _ROUTINE_EVIDENCE = 1.5 * HOUR, 7, 25.0
+# The accepted chances of spoiling one. A few minutes is also how long people stay in one place, so the pictures
+# suggest such moves more surely than they should.
+_MAX_SMALL_RISK, _MAX_RISK, _MAX_GUESS_RISK = 0.0003, 0.01, 0.15
+_ROUTINE_S, _ROUTINE_DAYS, _MAX_ROUTINE_RISK = 4 * HOUR, 7, 0.005
 _MIN_UNCERTAINTY_S = 2.0
 
 
@@ -54,20 +56,26 @@ def grade(clock: Clock, offset_s: float, path: Path) -> Estimate:
     """`offset_s` is the best estimate against the clock's own word, zones aside."""
     confidence, uncertainty_s = path.confidence, path.uncertainty_s
     evidence, risk = min(link.evidence for link in path.links), path.risk(offset_s)
-    seen = min(link.likeness for link in path.links) >= MIN_LIKENESS
-    credible = seen and (evidence >= _ROUTINE_EVIDENCE or not _could_be_routine(offset_s))
+    seen = all(link.likeness >= _CLEAR_LIKENESS or _faint_but_many(link) for link in path.links)
+    credible = seen and (risk <= _MAX_ROUTINE_RISK or not _could_be_routine(offset_s))
     tied = credible and evidence >= MIN_EVIDENCE and confidence >= _SYNCED_CONFIDENCE
-    if clock.vouch and not (tied and risk <= _MAX_RISK and abs(offset_s) > uncertainty_s):
+    small = abs(offset_s) <= GROSS_S
+    safe = risk <= (_MAX_SMALL_RISK if small else _MAX_RISK)
+    if clock.vouch and not (tied and safe and abs(offset_s) > uncertainty_s):
         return Estimate(ClockStatus.TRUSTED, 0.0, _MIN_UNCERTAINTY_S)
     if tied:
-        applied_s = offset_s if risk <= _MAX_RISK else 0.0
+        applied_s = offset_s if safe else 0.0
         widened_s = uncertainty_s + abs(offset_s - applied_s)
         if widened_s <= _SYNCED_UNCERTAINTY_S:
             return Estimate(ClockStatus.SYNCED, applied_s, widened_s)
-    safe = risk <= (_MAX_GUESS_RISK if abs(offset_s) > GROSS_S else _MAX_RISK)
-    if credible and safe and confidence >= _LIKELY_CONFIDENCE and abs(offset_s) > uncertainty_s:
+    worth_guessing = safe or (not small and risk <= _MAX_GUESS_RISK)
+    if credible and worth_guessing and confidence >= _LIKELY_CONFIDENCE and abs(offset_s) > uncertainty_s:
         return Estimate(ClockStatus.LIKELY, offset_s, uncertainty_s)
     return Estimate(ClockStatus.UNSYNCED, guess_s=offset_s if seen and evidence > 0 else None)
+
+
+def _faint_but_many(link: Link) -> bool:
+    return link.likeness >= MIN_LIKENESS and link.evidence >= 2 * MIN_EVIDENCE
 
 
 def _could_be_routine(offset_s: float) -> bool:

@@ -6,7 +6,8 @@ import numpy as np
 
 from .posterior import Group, Link, Linker
 
-_MIN_CONFIDENCE = 0.5  # a weaker link would lend its pictures to the wrong times
+_MIN_CONFIDENCE = 0.9  # a weaker link would lend its pictures to the wrong times
+_MIN_GUESS = 0.5  # ... but other guesses may lean on it
 MIN_EVIDENCE = 3.0  # pictures must speak for a link; a prior alone makes none
 MIN_LIKENESS = 0.4  # ... and some that it brings together must look alike
 _NEIGHBOURS = 4
@@ -64,7 +65,7 @@ def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float
         link, group = links.pop(index), others[index]
         nearest = max(placed, key=lambda clock: linker.magnitudes[clock, list(group)].max())
         found[index] = link.shift_s, [link, *leans_on[nearest]]
-        if link.likeness >= MIN_LIKENESS and link.confidence >= _MIN_CONFIDENCE:
+        if link.likeness >= MIN_LIKENESS and link.confidence >= _MIN_GUESS:
             placed |= {clock: by + link.shift_s for clock, by in group.items()}
             leans_on |= dict.fromkeys(group, found[index][1])
             touching = sorted(

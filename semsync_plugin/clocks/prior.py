@@ -14,9 +14,9 @@ from .vouching import Clock, Vouch
 
 _MAX_HOURS = 26  # between any two zones
 _DRIFT_S = 10 * MINUTE
-_NEGLECT = 2.5  # a clock left in the wrong zone has also drifted further
+_NEGLECT = 2.5  # a clock left in the wrong zone has also drifted more often, and further
 _ANCHORS_A_SIDE = 3
-APART = 0.04  # chance that two galleries of one event have no time in common
+APART = 0.03  # chance that two galleries of one event have no time in common
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ def log_error(clock: Clock, error_s: Floats) -> Floats:
         rest_s = size_s - hours * HOUR
         neglect = np.where(hours == 0, 1, _NEGLECT)
         exact, drift = (_laplace(rest_s, neglect * scale_s) for scale_s in (neglect * kind.exact_s, _DRIFT_S))
-        density += zone * ((1 - kind.drifted) * exact + kind.drifted * drift)
+        undrifted = (1 - kind.drifted) ** neglect
+        density += zone * (undrifted * exact + (1 - undrifted) * drift)
     return np.log(density)
 
 

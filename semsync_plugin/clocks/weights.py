@@ -1,13 +1,16 @@
 """The fitted constants of the likelihood."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
 FITTED = Path(__file__).with_name("weights.json")
+# The fit judges one link at a time, and a clock's doubts add up over several. These two undo that, so that 95 in 100
+# errors lie within their uncertainty; `benchmarks/fit_clocks.py --leave-out` shows the share.
+_SHARPER, _LOWER = 1.35, 1.5
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Weights:
     @classmethod
     def load(cls, path: Path = FITTED) -> "Weights":
         return cls(**{name: torch.tensor(value) for name, value in json.loads(path.read_bytes()).items()})
+
+    def calibrated(self) -> "Weights":
+        return replace(self, gain=self.gain * _SHARPER, loss=self.loss * _SHARPER, level=self.level - _LOWER)
 
     def save(self, path: Path) -> None:
         rows = (

@@ -32,7 +32,7 @@ def tell_apart(
 ) -> list[Indices]:
     """Split one stretch of time by place, also where two groups were in different places at once.
 
-    A photo with no position of its own goes with its gallery's nearest in time or, failing that, its closest look-alike.
+    A photo with no position goes with its gallery's nearest in time or, failing that, its closest look-alike.
     """
     place = _places(points_m, _ELSEWHERE_M / granularity)
     located = np.flatnonzero(place >= 0)

@@ -10,7 +10,7 @@ from ..times import HOUR, MINUTE
 from . import places
 
 MIN_FILES = 3
-_TOO_FEW = 1.0  # the price of a smaller sub-event, so that only a very long pause leaves a photo on its own
+_TOO_FEW = 2.0  # the price of a smaller sub-event, so that only a very long pause leaves a photo on its own
 _BURST_S, _NIGHT_S = 15.0, 3 * HOUR  # shorter and longer gaps say nothing about the pace
 _USUAL_PACE_S = 3 * MINUTE
 _MOMENTS = 500  # photos closer than this part of the event share one vote, so more guests make no more sub-events

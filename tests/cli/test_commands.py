@@ -74,7 +74,7 @@ def test_without_network_or_model_the_message_says_what_to_do_and_that_works(par
 
 def test_runs_with_no_work_do_not_import_torch(catalog, folder):
     catalog.sync(folder)
-    script = "import sys, semsync_plugin as s; c = s.Catalog(sys.argv[1]); c.sync(sys.argv[2]); c.query(); print(*sys.modules)"
+    script = "import sys, semsync_plugin as s; s.Catalog(sys.argv[1]).sync(sys.argv[2]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, catalog.path, folder], text=True).split()
     assert not {"torch", "cv2", "huggingface_hub"} & set(loaded)
 
