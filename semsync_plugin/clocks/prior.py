@@ -3,6 +3,7 @@
 These shares are judgement, not a fit: planted errors say nothing about real clocks, and known real ones are few.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ _MAX_HOURS = 26  # between any two zones
 _DRIFT_S = 10 * MINUTE
 _NEGLECT = 2.5  # a clock left in the wrong zone has also drifted more often, and further
 _ANCHORS_A_SIDE = 3
-APART = 0.03  # chance that two galleries of one event have no time in common
+_APART = 0.03  # chance that two galleries of one event have no time in common
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,8 @@ _BY_VOUCH = {
 _FACTORY = _Errors(wrong_zone=0.001, anything=0.997, drifted=0.65, exact_s=15)
 
 
-def log_error(clock: Clock, error_s: Floats) -> Floats:
-    """Log density of `clock` being this far from a right one."""
-    kind = _FACTORY if clock.factory_date else _BY_VOUCH[clock.vouch]
+def _log_error(kind: _Errors, error_s: Floats) -> Floats:
+    """Log density of such a clock being this far from a right one."""
     size_s = np.abs(error_s)
     density = kind.anything * _any_scale(size_s, HOUR)
     for hours in (np.floor(size_s / HOUR), np.floor(size_s / HOUR) + 1):
@@ -60,12 +60,21 @@ def log_error(clock: Clock, error_s: Floats) -> Floats:
 
 def log_shift(clocks: Sequence[Clock], fixed: dict[int, float], moving: dict[int, float], shifts_s: Floats) -> Floats:
     """Log density of all the clocks' errors if `moving` is shifted, summed over which clock is the right one."""
-    offsets_s = {c: np.full(1, by) for c, by in fixed.items()} | {c: by + shifts_s for c, by in moving.items()}
-    terms = []
-    for anchor in anchors(clocks, fixed) + anchors(clocks, moving):
-        start = np.full(len(shifts_s), np.log(_chance_right(clocks[anchor])))
-        others = (log_error(clocks[c], by - offsets_s[anchor]) for c, by in offsets_s.items() if c != anchor)
-        terms.append(sum(others, start))
+
+    def log_errors(group: dict[int, float], right_s: Floats) -> Floats:
+        by_kind = defaultdict(list)
+        for clock, by in group.items():
+            by_kind[_kind(clocks[clock])].append(by)
+        each = (_log_error(kind, np.array(by)[:, None] - right_s).sum(axis=0) for kind, by in by_kind.items())
+        return sum(each, np.zeros(len(right_s)))
+
+    terms = [
+        np.log(_chance_right(clocks[anchor]))
+        + log_errors({clock: by for clock, by in own.items() if clock != anchor}, np.full(1, own[anchor]))
+        + log_errors(other, own[anchor] + sign * shifts_s)
+        for own, other, sign in ((fixed, moving, -1), (moving, fixed, 1))
+        for anchor in anchors(clocks, own)
+    ]
     return np.logaddexp.reduce(terms)
 
 
@@ -87,11 +96,15 @@ def log_placement(shifts_s: Floats, low_s: float, high_s: float) -> Floats:
     """Log density of a shift by where it puts the two spans: meeting, on nearby days, or now and then years apart."""
     gap_s, length_s = np.maximum(np.maximum(low_s - shifts_s, shifts_s - high_s), 0), (high_s - low_s) / 2
     apart = 0.8 * _near(gap_s, length_s) + 0.17 * _near(gap_s, length_s + DAY) + 0.03 * _any_scale(gap_s, DAY)
-    return np.log(np.where(gap_s == 0, (1 - APART) / (high_s - low_s), APART * apart))
+    return np.log(np.where(gap_s == 0, (1 - _APART) / (high_s - low_s), _APART * apart))
+
+
+def _kind(clock: Clock) -> _Errors:
+    return _FACTORY if clock.factory_date else _BY_VOUCH[clock.vouch]
 
 
 def _chance_right(clock: Clock) -> float:
-    return 10.0 if clock.named else _FACTORY.right if clock.factory_date else _BY_VOUCH[clock.vouch].right
+    return 10.0 if clock.named else _kind(clock).right
 
 
 def _laplace(x: Floats, scale: Floats | float) -> Floats:
