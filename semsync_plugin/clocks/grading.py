@@ -46,6 +46,11 @@ class Path:
         loosest = (max((link.uncertainty_s for link in side), default=0) for side in (self.own, self.reference))
         return max(math.hypot(*loosest), _MIN_UNCERTAINTY_S)
 
+    @property
+    def widest_s(self) -> float:
+        """The 95% half-width with rival peaks counted in, which a guess must own up to."""
+        return max(self.uncertainty_s, *(link.error.radius_s(0.95) if link.error else 0 for link in self.links))
+
     def risk(self, offset_s: float) -> float:
         """The chance that applying `offset_s` leaves the clock clearly further from the truth than it is."""
         signed = [(link.error, offset_s) for link in self.own] + [(link.error, -offset_s) for link in self.reference]
@@ -70,7 +75,7 @@ def grade(clock: Clock, offset_s: float, path: Path) -> Estimate:
             return Estimate(ClockStatus.SYNCED, applied_s, widened_s)
     worth_guessing = safe or (not small and risk <= _MAX_GUESS_RISK)
     if credible and worth_guessing and confidence >= _LIKELY_CONFIDENCE and abs(offset_s) > uncertainty_s:
-        return Estimate(ClockStatus.LIKELY, offset_s, uncertainty_s)
+        return Estimate(ClockStatus.LIKELY, offset_s, path.widest_s)
     return Estimate(ClockStatus.UNSYNCED, guess_s=offset_s if seen and evidence > 0 else None)
 
 
