@@ -12,14 +12,15 @@ from .posterior import GROSS_S, Link
 from .status import ClockStatus, Estimate
 from .vouching import Clock
 
-_SYNCED_CONFIDENCE, _SYNCED_UNCERTAINTY_S = 0.97, 600.0
+_SYNCED_CONFIDENCE, _SYNCED_UNCERTAINTY_S = 0.99, 600.0
 _LIKELY_CONFIDENCE = 0.35
 _CLEAR_LIKENESS = 0.5  # unrelated photos seldom reach this cosine
 _NOISE_S = 120.0  # a time that ends further than this from where it was is spoilt
-# The accepted chances of spoiling one. A few minutes is also how long people stay in one place, so the pictures
+# The accepted chances of spoiling one. Under an hour is also how long people stay in one place, so the pictures
 # suggest such moves more surely than they should.
 _MAX_SMALL_RISK, _MAX_RISK, _MAX_GUESS_RISK = 0.0003, 0.01, 0.15
-_ROUTINE_S, _ROUTINE_DAYS, _MAX_ROUTINE_RISK = 4 * HOUR, 7, 0.005
+_SMALL_S = 3300.0  # just short of a summer-time hour
+_ROUTINE_S, _ROUTINE_DAYS, _MAX_ROUTINE_RISK = 4 * HOUR, 7, 0.0001
 _MIN_UNCERTAINTY_S = 2.0
 
 
@@ -64,8 +65,7 @@ def grade(clock: Clock, offset_s: float, path: Path) -> Estimate:
     seen = all(link.likeness >= _CLEAR_LIKENESS or _faint_but_many(link) for link in path.links)
     credible = seen and (risk <= _MAX_ROUTINE_RISK or not _could_be_routine(offset_s))
     tied = credible and evidence >= MIN_EVIDENCE and confidence >= _SYNCED_CONFIDENCE
-    small = abs(offset_s) <= GROSS_S
-    safe = risk <= (_MAX_SMALL_RISK if small else _MAX_RISK)
+    safe = risk <= (_MAX_SMALL_RISK if abs(offset_s) <= _SMALL_S else _MAX_RISK)
     if clock.vouch and not (tied and safe and abs(offset_s) > uncertainty_s):
         return Estimate(ClockStatus.TRUSTED, 0.0, _MIN_UNCERTAINTY_S)
     if tied:
@@ -73,7 +73,7 @@ def grade(clock: Clock, offset_s: float, path: Path) -> Estimate:
         widened_s = uncertainty_s + abs(offset_s - applied_s)
         if widened_s <= _SYNCED_UNCERTAINTY_S:
             return Estimate(ClockStatus.SYNCED, applied_s, widened_s)
-    worth_guessing = safe or (not small and risk <= _MAX_GUESS_RISK)
+    worth_guessing = safe or (abs(offset_s) > _SMALL_S and risk <= _MAX_GUESS_RISK)
     if credible and worth_guessing and confidence >= _LIKELY_CONFIDENCE and abs(offset_s) > uncertainty_s:
         return Estimate(ClockStatus.LIKELY, offset_s, path.widest_s)
     return Estimate(ClockStatus.UNSYNCED, guess_s=offset_s if seen and evidence > 0 else None)
