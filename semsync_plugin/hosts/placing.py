@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from ..clocks.status import ClockStatus
 from ..errors import SemsyncError, UnreadableFile
-from ..media import embedded, labels, photos
+from ..media import embedded, labels, photos, xmp
 from ..media.labels import Label
 from ..records import Photo
 from . import entries, sidecars
@@ -97,13 +98,23 @@ def _copy(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
         raise UnreadableFile("its original changed while it was being copied", passing=True)
     data = embedded.copy(original, label, photo.sha256)
     # A manager that opens the copy repeats its time in a sidecar, which is then no correction.
-    entry.row.state["times"] = labels.remembering(entry.row.state.get("times", []), label)
+    if not _is_corrected(entry, photo):
+        entry.row.state["times"] = labels.remembering(entry.row.state.get("times", []), label)
     _announce(writer, entry, photo, own := entries.copy_print(data))
     if entry.path.is_symlink():
         writer.delete(entry.path)
     writer.put(entry.path, data, entry.path.read_bytes() if is_copy else None, like=photo.path)
     stamp = None if writer.dry_run else entries.copy_stamp(entry.path)
     writer.note(entry.row, prints=[own], made=True, copy=made_from, stamp=stamp)
+
+
+def _is_corrected(entry: Entry, photo: Photo) -> bool:
+    """Whether the entry's own sidecar holds a person's time, or may."""
+    try:
+        packet = xmp.Packet(sidecars.read(sidecars.beside(entry.path)))
+        return labels.correction(packet, photo.recorded_time, entry.row.state.get("times", [])) is not None
+    except (OSError, UnreadableFile):
+        return photo.clock_status is ClockStatus.MANUAL
 
 
 def _announce(writer: Writer, entry: Entry, photo: Photo, own: str) -> None:

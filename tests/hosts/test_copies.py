@@ -86,3 +86,12 @@ def test_a_copy_that_a_person_edited_is_neither_rewritten_nor_removed(catalog, f
     assert len(list(albums.rglob("*.jpg"))) == len(catalog.query())
     catalog.undo()
     assert [data for data in snapshot(albums).values() if data] == [b"retouched"]
+
+
+@pytest.mark.parametrize("copies", [True, False])
+def test_a_correction_in_an_album_outlasts_copying(catalog, folder, albums, copies):
+    publish(catalog, folder, albums=albums, copies=copies)
+    set_time(next(album_folders(albums)[0].glob("*traveller*.jpg")), "2025-06-14T15:30:00")
+    for now in (copies, True, True, False, False):
+        publish(catalog, folder, albums=albums, copies=now)
+        assert [f"{file.time:%H:%M:%S}" for file in catalog.query("clock_status:manual")] == ["15:30:00"]
