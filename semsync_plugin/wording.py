@@ -31,8 +31,8 @@ def clock_error(offset_s: float) -> str:
 
 def gallery(contributor: str | None, camera: str | None) -> str:
     if contributor:
-        return f"{contributor}'s {camera or 'photos with no camera name'}"
-    return camera or "Loose photos with no camera name"
+        return f"{contributor}'s {camera or 'unnamed camera'}"
+    return camera or "An unnamed camera"
 
 
 def verdict(clock: GalleryClock) -> str:

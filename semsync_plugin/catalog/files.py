@@ -98,6 +98,8 @@ def put(db: Database, event: Event, path: str, stamp: str, sha256: str, file_id:
     gallery_id = (
         found[0] if found else db.execute(f"INSERT INTO galleries {columns} VALUES (?, ?, ?, ?, ?)", key).lastrowid
     )
+    if not found:
+        _name_cameras(db, event)
     db.execute(
         """INSERT INTO files (id, event_id, path, stamp, sha256, gallery_id) VALUES (?, ?, ?, ?, ?, ?)
         ON CONFLICT (id) DO UPDATE
@@ -111,11 +113,16 @@ def remove(db: Database, file_ids: Iterable[int]) -> None:
 
 
 def tidy_galleries(db: Database, event: Event) -> None:
-    """Drop the empty ones, and name each one's camera so that no contributor has two of a name."""
+    """Drop the empty ones, which may shorten the others' names."""
     db.execute(
         "DELETE FROM galleries WHERE event_id = ? AND NOT EXISTS (SELECT 1 FROM files WHERE gallery_id = galleries.id)",
         [event.id],
     )
+    _name_cameras(db, event)
+
+
+def _name_cameras(db: Database, event: Event) -> None:
+    """So that no contributor has two of a name."""
     rows = db.execute("SELECT id, contributor, make, model, serial FROM galleries WHERE event_id = ?", [event.id])
     named = [(number, who, _camera(make, model), serial) for number, who, make, model, serial in rows]
     uses = Counter((who, camera) for _, who, camera, _ in named)

@@ -33,6 +33,10 @@ def writers(db: Database) -> list[tuple[Path, str]]:
     return [(Path(path), plugin) for path, plugin in db.execute("SELECT DISTINCT event_path, plugin FROM ledger")]
 
 
+def places(db: Database, plugin: str) -> list[Path]:
+    return [Path(place) for (place,) in db.execute("SELECT DISTINCT place FROM ledger WHERE plugin = ?", [plugin])]
+
+
 def path_of(db: Database, event_path: Path, plugin: str, place: str, key: str) -> Path | None:
     found = db.execute(
         "SELECT path FROM ledger WHERE (event_path, plugin, place, key) = (?, ?, ?, ?)",

@@ -31,6 +31,9 @@ def sync(folders: tuple[Path, ...], each: bool, catalog_path: Path | None, **set
         if not reports:
             tables.warn("No sub-folders, so no events.")
         for report in reports:
-            tables.show_report(report, catalog.clocks(report.path), catalog.subevents(report.path))
+            if report.files:
+                tables.show_report(report, catalog.clocks(report.path), catalog.subevents(report.path))
+            else:  # a folder that was refused is not in the catalog
+                tables.show_report(report, [], [])
             tables.show_changes(report.changes, outputs.dry_run)
     tables.stop_if_failed(notice for report in reports for notice in report.notices)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from ..pipeline.scan import MARKER, ignored
+from ..pipeline.scan import MARKER, ROOT_TOKEN, ignored
 from .writer import Writer
 
 _CACHES = frozenset({MARKER, ".DS_Store", "Thumbs.db", "@eaDir"})  # they alone do not keep a folder alive
-_ROOT = "albums"
 
 
 @dataclass
@@ -87,9 +86,9 @@ def claim_root(writer: Writer, root: Path) -> None:
     writer.sweep(root.parent)
     writer.sweep(root)
     if not writer.exists(root):
-        make(writer, root.parent, root.name, _ROOT)
+        make(writer, root.parent, root.name, ROOT_TOKEN)
     elif not writer.children(root) and not writer.dry_run:
-        mark(writer, Folder(root, _ROOT, []))
+        mark(writer, Folder(root, ROOT_TOKEN, []))
 
 
 def release_root(writer: Writer, root: Path) -> None:

@@ -29,7 +29,10 @@ class Plugins:
         self._waiting: dict[str, tuple[Path, Callable[[], object]]] = {}
         if outputs.albums:
             if inside := next((folder for folder in watched if folder.is_relative_to(outputs.albums)), None):
-                raise SemsyncError(f"The albums folder must not be or hold {inside}, where the originals are.")
+                raise SemsyncError(
+                    f"The albums folder must not be or hold {inside}, where the originals are. "
+                    f'If that became an event by mistake: semsync forget "{inside}"'
+                )
             self._manager.register(albums.Albums(outputs.albums, outputs.copies), albums.NAME)
         if outputs.sidecars:
             self._manager.register(sidecars.Sidecars(), sidecars.NAME)

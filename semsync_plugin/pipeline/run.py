@@ -10,11 +10,12 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from ..catalog import events, files, notices, results, sidecars
+from ..catalog import events, files, ledger, notices, results, sidecars
 from ..catalog.database import trial
 from ..errors import SemsyncError
+from ..hosts import albums
 from ..hosts.plugins import Plugins
-from ..records import Change, EventReport, Notice, Skipped, State
+from ..records import Change, EventReport, Notice, Skipped, State, Work
 from . import corrections, galleries, publishing, scan
 from . import folders as event_folders
 from .ingest import ingest
@@ -27,6 +28,10 @@ from .workers import Workers
 _FORGET = 'If they are gone for good: semsync undo "{name}", then semsync forget "{name}"'
 _OFFLINE = f"it looks empty, as if its drive were offline, so the catalog keeps its files. {_FORGET}"
 _MISSING = f"it was deleted or moved away. The catalog and the albums keep its files, should it come back. {_FORGET}"
+_STRAY = (
+    "it is an album folder that Semsync wrote, or a copy of one, so nothing in it is read. "
+    f"Move any new photos out of it, or delete its hidden {scan.MARKER} file to have all of it read"
+)
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,16 @@ class Run:
 
     def sync(self, folders: Sequence[Path], whole: Mapping[str, str] | None = None) -> list[EventReport]:
         """The watcher gives `whole`, the stamps of the files that have stopped changing; others are left for later."""
-        jobs, online = [], []
+        jobs, online, refused = [], [], []
+        for folder in [] if self.upload_roots else folders:
+            if cause := self._overlap(folder, folders):
+                raise SemsyncError(cause)
         for folder in folders:
+            if cause := self._overlap(folder):
+                if whole is not None:
+                    raise SemsyncError(cause)  # the watcher names it, and tries again
+                refused.append(_refusal(folder, cause))
+                continue
             listing, trouble = self._listing(folder)
             event = events.at(self.db, folder) if trouble else _event(self.db, folder, listing)
             if event is None:
@@ -56,7 +69,7 @@ class Run:
             jobs.append(job := Job(self.db, event, self.settings, self.workers, self.progress))
             if not trouble and listing.blank and files.count(self.db, event):
                 trouble = State.OFFLINE, folder, _OFFLINE.format(name=event.name)
-            notices.replace(self.db, folder, "folder", [trouble] if trouble else [])
+            notices.replace(self.db, folder, "folder", [trouble] if trouble else _strays(self.db, folder, listing))
             if not trouble:
                 if whole is None:
                     notices.replace(self.db, folder, "waiting", [])
@@ -77,12 +90,37 @@ class Run:
                 changes[job.event.id] = publishing.publish(self.db, events.get(self.db, job.event.id), self.plugins)
         if any(job.work.solved for job in jobs):
             files.prune(self.db)
-        return [_report(job, *changes.get(job.event.id, ([], [])), job.event.id not in changes) for job in jobs]
+        reports = [_report(job, *changes.get(job.event.id, ([], [])), job.event.id not in changes) for job in jobs]
+        return reports + refused
+
+    def _overlap(self, folder: Path, given: Sequence[Path] = ()) -> str | None:
+        """Why the folder cannot become an event: two events that share files would fight over their sidecars."""
+        if (own := events.at(self.db, folder)) and files.count(self.db, own):
+            return None
+        for event in events.every(self.db):
+            if (relation := _nesting(folder, event.path)) and files.count(self.db, event):
+                if not own and _moved(self.db, self._scan(folder)):
+                    break
+                fix = "If each of its sub-folders is an event, use --each. " if event.path.parent == folder else ""
+                return (
+                    f'{folder} {relation} the event "{event.name}" ({event.path}), and events cannot overlap. '
+                    f'{fix}To replace that event: semsync forget "{event.name}"'
+                )
+        for other in given:
+            if relation := _nesting(folder, other):
+                return f"{folder} {relation} {other}, and events cannot overlap. Name only one of them, or use --each."
+        return None
+
+    def _scan(self, folder: Path) -> scan.Listing:
+        try:
+            return scan.scan(folder, self.plugins.outputs.albums)
+        except OSError:
+            return scan.Listing()
 
     def _listing(self, folder: Path) -> tuple[scan.Listing, notices.Problem | None]:
         event = events.at(self.db, folder)
         try:
-            return scan.scan(folder), None
+            listing = scan.scan(folder, self.plugins.outputs.albums)
         except FileNotFoundError:
             deleted = folder.parent in self.upload_roots and event_folders.has_events(folder.parent)
             state, cause = (State.MISSING, _MISSING) if deleted else (State.OFFLINE, _OFFLINE)
@@ -91,19 +129,40 @@ class Run:
             if not event and folder.parent in self.upload_roots:
                 events.add(self.db, folder)  # to report it by, and go on with the others
             return scan.Listing(), (State.FAILED, folder, error.strerror or str(error))
+        return listing, None
 
 
 def _event(db: Database, folder: Path, listing: scan.Listing) -> events.Event:
     if event := events.at(db, folder):
         return event
-    # A folder that has gone, and whose files lie here under the same names and sizes, was moved or renamed.
+    return events.move(db, event, folder) if (event := _moved(db, listing)) else events.add(db, folder)
+
+
+def _moved(db: Database, listing: scan.Listing) -> events.Event | None:
+    """A folder that has gone, and whose files lie here under the same names and sizes, was moved or renamed."""
     here = {(path, scan.size_in(stamp)) for path, stamp in listing.stamps.items()}
     for event in events.every(db):
         if not event.path.exists():
             there = {(entry.path, scan.size_in(entry.stamp)) for entry in files.entries(db, event)}
             if len(there & here) > len(there) / 2:
-                return events.move(db, event, folder)
-    return events.add(db, folder)
+                return event
+    return None
+
+
+def _strays(db: Database, folder: Path, listing: scan.Listing) -> list[notices.Problem]:
+    """Album folders outside every albums folder. One that held other things already has no marker to say so."""
+    roots = ledger.places(db, albums.NAME) if listing.marked else []
+    marked = [folder / path for path in listing.marked]
+    return [(State.SKIPPED, path, _STRAY) for path in marked if not any(map(path.resolve().is_relative_to, roots))]
+
+
+def _nesting(folder: Path, other: Path) -> str | None:
+    return "contains" if folder in other.parents else "lies inside" if other in folder.parents else None
+
+
+def _refusal(folder: Path, cause: str) -> EventReport:
+    notice = Notice(folder.name, State.FAILED, folder, cause)
+    return EventReport(folder.name, folder, 0, False, False, [], Work(), notices=[notice])
 
 
 def _choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> list[dict[str, Any]]:

@@ -1,8 +1,10 @@
 """Listing the photos in an event's folder."""
 
 import hashlib
+import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +13,7 @@ from ..media import photos
 from ..text import printable
 
 MARKER = ".semsync-album"  # in each folder that Semsync writes
+ROOT_TOKEN = "albums"  # in the marker of an albums folder itself
 SCRATCH = ".semsync-*.tmp"  # a file or folder that Semsync is writing
 MISNAMED = "its name is not valid UTF-8: rename it"
 # Thumbnails and waste bins of file servers and desktops. Names that start with a dot are ignored too.
@@ -33,11 +36,12 @@ class Listing:
     problems: dict[str, str] = field(default_factory=dict)  # the cause, for what cannot be read
     sidecars: dict[str, str] = field(default_factory=dict)  # their stamps, by the photo's path
     pending: set[str] = field(default_factory=set)  # photos that may not be whole yet
+    marked: list[str] = field(default_factory=list)  # album folders that are in no marked albums folder
     blank: bool = True  # nothing at all is there, as when a network mount has dropped out
 
     @cached_property
     def fingerprint(self) -> str:
-        return _digest([self.stamps, self.problems, self.sidecars, self.blank])
+        return _digest([self.stamps, self.problems, self.sidecars, self.marked, self.blank])
 
     def hides(self, path: str) -> bool:
         """Whether the file may still be there, though it was not listed."""
@@ -72,6 +76,12 @@ def is_output(folder: Path) -> bool:
     return os.path.lexists(folder / MARKER)
 
 
+def _is_albums_root(folder: Path) -> bool:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return (folder / MARKER).is_file() and json.loads((folder / MARKER).read_bytes())["token"] == ROOT_TOKEN
+    return False
+
+
 def outline(folder: Path) -> str:
     """Changes when anything below an event's album folder is renamed, added or removed, or a sidecar is saved."""
     return _digest(
@@ -89,18 +99,18 @@ def stamp(status: os.stat_result) -> str:
     return f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
-def scan(folder: Path) -> Listing:
-    """Raises OSError only if the folder itself cannot be listed."""
+def scan(folder: Path, albums: Path | None = None) -> Listing:
+    """Leaves out the `albums` folder. Raises OSError only if the folder itself cannot be listed."""
     listing = Listing()
-    _walk(folder, "", (folder.resolve(),), listing)
+    _walk(folder, "", (folder.resolve(),), albums, listing)
     return listing
 
 
-def _walk(folder: Path, prefix: str, above: tuple[Path, ...], listing: Listing) -> None:
+def _walk(folder: Path, prefix: str, above: tuple[Path, ...], albums: Path | None, listing: Listing) -> None:
     with os.scandir(folder) as found:
         children = [child for child in found if not ignored(child.name)]
-    children = [child for child in children if not (child.is_dir(follow_symlinks=False) and is_output(Path(child)))]
-    listing.blank &= not children
+    children = [child for child in children if above[-1] / child.name != albums]
+    listing.blank &= all(child.is_dir(follow_symlinks=False) and is_output(Path(child)) for child in children)
     for child in sorted(children, key=lambda child: child.name):
         path, suffix = prefix + child.name, Path(child.name).suffix.lower()
         try:
@@ -113,8 +123,12 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...], listing: Listing) 
             elif child.is_dir():
                 real = Path(child.path).resolve()
                 circular = any(parent.is_relative_to(real) for parent in above)
-                if not circular and not is_output(real):
-                    _walk(Path(child.path), f"{path}/", (*above, real), listing)
+                if circular or (albums and real.is_relative_to(albums)):
+                    continue
+                if not is_output(real):
+                    _walk(Path(child.path), f"{path}/", (*above, real), albums, listing)
+                elif not any(map(_is_albums_root, (real, *real.parents))):
+                    listing.marked.append(path)
             elif suffix in _OTHER_MEDIA:
                 listing.problems[path] = f"{suffix[1:].upper()} is not supported: only JPEG, PNG and WebP are"
             elif (status := child.stat()) and child.is_file():

@@ -57,6 +57,9 @@ class Watcher:
     def _stop_waiting(self) -> None:
         with suppress(sqlite3.Error):
             notices.clear(self._db, source="waiting")
+            for folder in self._retries:
+                if not events.at(self._db, folder):  # with no event to forget, its notice would stay for good
+                    notices.clear(self._db, folder)
 
     def _tick(self, hints: Hints, stop: threading.Event) -> None:
         commits, places = notices.others_commits(self._db), hints.take()
@@ -81,7 +84,8 @@ class Watcher:
         present = folders.watched(self._db, self._roots, self._each, self._albums)
         for folder in present:
             near = places is None or any(p.is_relative_to(folder) or folder.is_relative_to(p) for p in places)
-            if near and folder not in self._settling and self._done.get(folder) != self._state(folder, _scan(folder)):
+            idle = near and folder not in self._settling
+            if idle and self._done.get(folder) != self._state(folder, _scan(folder, self._albums)):
                 self._settling[folder] = Settling(time.monotonic())
         for root in self._roots if self._each else []:
             notices.replace(self._db, root, "waiting", folders.problems(root))
@@ -91,7 +95,7 @@ class Watcher:
             notices.clear(self._db, folder)
 
     def _attend(self, folder: Path) -> None:
-        settling, listing, now_s = self._settling[folder], _scan(folder), time.monotonic()
+        settling, listing, now_s = self._settling[folder], _scan(folder, self._albums), time.monotonic()
         settling.observe(listing, now_s)
         if not settling.due(self._timing, now_s):
             return self._say_waiting(folder, listing, "it has just arrived, or is still being written")
@@ -133,8 +137,8 @@ class Watcher:
         return listing.fingerprint, event, decisions, home and scan.outline(home)
 
 
-def _scan(folder: Path) -> scan.Listing:
+def _scan(folder: Path, albums_root: Path | None) -> scan.Listing:
     try:
-        return scan.scan(folder)
+        return scan.scan(folder, albums_root)
     except OSError as error:
         return scan.Listing(problems={"": str(error.errno)})

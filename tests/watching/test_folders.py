@@ -1,10 +1,11 @@
 import shutil
 
-from publishing import eventually
-from support import semsync_json
+import pytest
+from publishing import album_folders, eventually, publish
+from support import semsync, semsync_json
 from watchdog.events import EventsLostEvent
 
-from semsync_plugin import Outputs, State, Timing
+from semsync_plugin import Catalog, Outputs, SemsyncError, State, Timing, wording
 from semsync_plugin.pipeline.hints import Hints
 from semsync_plugin.pipeline.scan import Listing
 from semsync_plugin.pipeline.settling import Settling
@@ -71,3 +72,68 @@ def test_a_deleted_event_is_reported_until_it_is_undone_and_forgotten(catalog, f
     catalog.undo("Party")
     catalog.forget("Party")
     assert (list(sync()), catalog.status(), (tmp_path / "albums").exists()) == (["Trip"], [], False)
+
+
+def test_an_event_that_would_overlap_another_is_refused_before_any_work(catalog, folder, tmp_path):
+    with pytest.raises(SemsyncError, match="cannot overlap"):
+        catalog.sync(folder, folder / "guest")
+    assert not catalog.query()
+    catalog.sync(folder.parent, each=True)
+    with pytest.raises(SemsyncError, match=r'contains the event "Party".*--each.*semsync forget "Party"'):
+        catalog.sync(folder.parent)
+    with pytest.raises(SemsyncError, match='lies inside the event "Party"'):
+        catalog.sync(folder / "guest")
+    assert {file.event for file in catalog.query()} == {"Party"}
+    moved = folder.rename(tmp_path / "away")
+    folder.parent.rmdir()
+    (report,) = catalog.sync(moved.rename(folder.parent))
+    assert {file.event for file in catalog.query()} == {report.event}
+
+
+def test_an_overlapping_folder_does_not_stop_the_other_events(watch, catalog, folder):
+    catalog.sync(folder / "guest")
+    folder.with_name("Trip").mkdir()
+    done = semsync("sync", folder.parent, "--each", "--catalog", catalog.path, check=False)
+    assert (done.returncode, 'contains the event "guest"' in done.stderr, "Trip" in done.stdout) == (1, True, True)
+    assert not catalog.status()
+    reports = watch()
+    eventually(lambda: reports and any(notice.state is State.FAILED for notice in catalog.status()))
+    assert {report.event for report in reports} == {"Trip"}
+
+
+def test_the_albums_folder_is_not_read_as_uploads_after_undo(catalog, folder, party):
+    albums = folder / "albums"
+    publish(catalog, folder, albums=albums)
+    shutil.copy(party.shots[0].path, album_folders(albums)[0] / "mine.jpg")
+    catalog.undo()
+    assert publish(catalog, folder, albums=albums).files == len(party.shots)
+
+
+def test_an_albums_folder_that_became_an_event_says_how_to_forget_it(catalog, folder):
+    catalog.sync(folder / "guest")
+    with pytest.raises(SemsyncError, match="semsync forget"):
+        publish(catalog, folder / "traveller", albums=folder / "guest")
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_an_album_copied_into_an_event_is_named_and_the_real_ones_are_not(catalog, folder, party, shared):
+    (albums := folder / "albums").mkdir()
+    if shared:
+        (albums / "notes.txt").touch()
+    publish(catalog, folder, albums=albums)
+    copy = shutil.copytree(album_folders(albums)[0], folder / "guest" / "best")
+    report = publish(catalog, folder)
+    assert [(notice.state, notice.path) for notice in report.notices] == [(State.SKIPPED, copy)]
+    assert (report.files, ".semsync-album" in report.notices[0].cause) == (len(party.shots), True)
+
+
+def test_cameras_have_their_names_before_the_first_ingest_ends(catalog, folder, monkeypatch):
+    def cameras(*_):
+        with Catalog(catalog.path) as other:
+            seen.append({clock.camera for clock in other.clocks()})
+
+    seen = []
+    monkeypatch.setattr("semsync_plugin.pipeline.ingest.embedding.embed", cameras)
+    catalog.sync(folder)
+    assert seen[0] == {clock.camera for clock in catalog.clocks()}
+    assert wording.gallery("guest", None) == "guest's unnamed camera"
