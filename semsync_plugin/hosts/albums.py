@@ -55,14 +55,21 @@ class Albums:
                 writer.note(entry.row)
         self._clear_away(writer, rows, found, existing, {str(photo.id) for photo in photos})
 
+        for photo in photos:
+            if own := found.get(str(photo.id)):
+                marked = sidecars.beside(own.path) if own.path.is_symlink() else own.path
+                sidecars.inherit(event, photo, own.row, marked)
+        inherited = any(entry.row.state.get("inherited") for entry in found.values())
+
         kept = []
         for album, old in zip(event.albums, _inherit(event.albums, existing, found), strict=True):
             folder = old or folders.make(writer, home.path, album.default_name)
-            name = names.plain(folder.path.name) if folder.renamed else album.default_name
+            stays = folder.renamed or (inherited and names.is_dated(folder.path.name))
+            name = names.plain(folder.path.name) if stays else album.default_name
             if name != album.name:
-                writer.name_album(album.id, name if folder.renamed else None)
+                writer.name_album(album.id, name if stays else None)
             self._arrange(event, writer, album, name, folder, found)
-            kept.append((folder, album.default_name))
+            kept.append((folder, folder.path.name if stays else album.default_name))
         for folder in reversed(existing):
             if not any(folder is own for own, _ in kept):
                 folders.remove_if_empty(writer, folder, disown=leaving)
@@ -116,12 +123,13 @@ class Albums:
             for e in own
         ]
         for photo, entry, number in zip(album.photos, own, names.numbers(before), strict=True):
-            path, label = folder.path / names.entry(number, photo), sidecars.label(event, photo, name)
+            path = folder.path / names.entry(number, photo)
             with writer.attempt(path):
                 if entry is None:
                     new = placing.free(writer, path)
-                    state = {"names": [new.name], "albums": [folder.token], "prints": []}
+                    state = {"names": [new.name], "albums": [folder.token], "prints": [], "inherited": None}
                     entry = Entry(Row(self._place, str(photo.id), new, state), new, folder)
+                label = sidecars.label(event, photo, entry.row, name)
                 placing.fill(writer, entry, photo, label, self._copies)
                 found[entry.row.key] = entry
                 depth = len(entry.path.parts)

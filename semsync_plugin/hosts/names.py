@@ -48,6 +48,10 @@ def albums(subevents: Sequence[SubEvent], anchored: bool, before: Mapping[int, N
     return held if all(a[0] < b[0] for a, b in pairwise(held.values())) else fresh
 
 
+def is_dated(album: str) -> bool:
+    return bool(re.match(r"\d{4}-\d\d-\d\d ", album))
+
+
 def entry(number: int, photo: Photo) -> str:
     who = f"{safe(photo.contributor, 60)} " if photo.contributor else ""
     return f"{number:0{_DIGITS}} {who}{safe(photo.path.stem)}{photo.path.suffix}"

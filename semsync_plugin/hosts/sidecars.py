@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence, Set
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from ..catalog.ledger import Row
@@ -39,15 +40,29 @@ class Sidecars:
             with writer.attempt(path):
                 if row.path != path:
                     _follow(writer, row, photo, wanted)
-                update(writer, row, path, photo, label(event, photo, album_of.get(photo.id)))
+                inherit(event, photo, row, path)
+                update(writer, row, path, photo, label(event, photo, row, album_of.get(photo.id)))
 
 
 def beside(path: Path) -> Path:
     return path.with_name(f"{path.name}.xmp")
 
 
-def label(event: Publication, photo: Photo, album: str | None) -> Label:
-    return Label(photo.recorded_time, photo.time, plain(event.name), album and plain(album))
+def label(event: Publication, photo: Photo, row: Row, album: str | None) -> Label:
+    inherited = row.state.get("inherited")
+    time = datetime.fromisoformat(inherited) if inherited else photo.time
+    return Label(photo.recorded_time, time, plain(event.name), album and plain(album))
+
+
+def inherit(event: Publication, photo: Photo, row: Row, path: Path) -> None:
+    """Keep the time that another catalog wrote in this sidecar or copy, until this one has a say on the photo."""
+    if event.anchored or photo.time:
+        row.state["inherited"] = None
+    elif "inherited" not in row.state:
+        with suppress(OSError, UnreadableFile):  # whoever writes the file names the trouble
+            mark = labels.mark_of(xmp.Packet(read(path))) if path.suffix == ".xmp" else embedded.mark(path)
+            fits = mark and labels.label_of(mark).recorded == photo.recorded_time
+            row.state["inherited"] = mark.label[1] if mark and fits else None
 
 
 def read(path: Path) -> bytes | None:

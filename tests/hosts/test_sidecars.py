@@ -216,3 +216,19 @@ def test_a_dry_run_lists_exactly_what_the_real_one_does(catalog, folder, albums,
     catalog.forget("Party")
     assert sorted(f"Would {c.action} {c.path}" for c in catalog.undo(folder).changes) == sorted(listed)
     assert state() == before
+
+
+@pytest.mark.parametrize("copies", [False, True])
+def test_an_unanchored_event_leaves_what_another_catalog_wrote(catalog, fresh, folder, albums, copies):
+    outputs = {"albums": albums, "sidecars": True, "copies": copies}
+    publish(catalog, folder, **outputs)
+    before = snapshot(folder), snapshot(albums)
+    publish(fresh, folder)
+    run_sql(fresh, "UPDATE events SET anchored = 0")
+    for _ in range(2):
+        assert not publish(fresh, folder, **outputs).anchored
+        assert (snapshot(folder), snapshot(albums)) == before
+    run_sql(fresh, "UPDATE events SET anchored = 1")
+    shift_estimate(fresh, 600)
+    publish(fresh, folder, **outputs)
+    assert all(sidecar_time(file.path) == file.time for file in fresh.query("contributor:traveller"))
