@@ -35,7 +35,9 @@ def solve(shots: Shots, matches: Matches, clocks: Sequence[Clock], weights: Weig
 
     estimates = [Estimate(ClockStatus.UNSYNCED)] * len(clocks)
     for number, (offset_s, path) in _paths(linker, clusters, best).items():
-        estimates[number] = grading.grade(clocks[number], offset_s, path)
+        own_s, span_s = shots.time_s[shots.members[number]], shots.time_s[shots.members[best][[0, -1]]]
+        among_others = bool(own_s[0] <= span_s[1] and span_s[0] <= own_s[-1])
+        estimates[number] = grading.grade(clocks[number], offset_s, path, among_others)
     estimates[best] = Estimate(ClockStatus.REFERENCE, 0.0, 0.0)
     for number, clock in enumerate(clocks):
         if clock.manual_s is not None:

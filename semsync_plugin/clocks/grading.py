@@ -8,7 +8,7 @@ import numpy as np
 from ..times import DAY, HOUR
 from .density import Density
 from .merging import MIN_EVIDENCE, MIN_LIKENESS
-from .posterior import GROSS_S, Link
+from .posterior import Link
 from .status import ClockStatus, Estimate
 from .vouching import Clock
 
@@ -21,6 +21,7 @@ _NOISE_S = 120.0  # a time that ends further than this from where it was is spoi
 _MAX_SMALL_RISK, _MAX_RISK, _MAX_GUESS_RISK = 0.0003, 0.01, 0.15
 _SMALL_S = 3300.0  # just short of a summer-time hour
 _ROUTINE_S, _ROUTINE_DAYS, _MAX_ROUTINE_RISK = 4 * HOUR, 7, 0.0001
+_NEXT_SHIFT_S, _MAX_NEXT_SHIFT_RISK = 4 * HOUR, 0.003
 _MIN_UNCERTAINTY_S = 2.0
 
 
@@ -58,12 +59,15 @@ class Path:
         return max((_risk(error, by) for error, by in signed if error), default=0.0)
 
 
-def grade(clock: Clock, offset_s: float, path: Path) -> Estimate:
-    """`offset_s` is the best estimate against the clock's own word, zones aside."""
+def grade(clock: Clock, offset_s: float, path: Path, among_others: bool) -> Estimate:
+    """`offset_s` is the best estimate against the clock's own word, zones aside; `among_others` says whether that
+    word puts any of its photos within the reference's span."""
     confidence, uncertainty_s = path.confidence, path.uncertainty_s
     evidence, risk = min(link.evidence for link in path.links), path.risk(offset_s)
     seen = all(link.likeness >= _CLEAR_LIKENESS or _faint_but_many(link) for link in path.links)
     credible = seen and (risk <= _MAX_ROUTINE_RISK or not _could_be_routine(offset_s))
+    if not among_others and abs(offset_s) <= _NEXT_SHIFT_S:  # one person may have taken over from another
+        credible = credible and risk <= _MAX_NEXT_SHIFT_RISK
     tied = credible and evidence >= MIN_EVIDENCE and confidence >= _SYNCED_CONFIDENCE
     safe = risk <= (_MAX_SMALL_RISK if abs(offset_s) <= _SMALL_S else _MAX_RISK)
     if clock.vouch and not (tied and safe and abs(offset_s) > uncertainty_s):

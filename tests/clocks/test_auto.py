@@ -62,6 +62,11 @@ def test_a_few_of_the_same_views_at_the_same_hour_next_day_are_no_wrong_date():
     assert summary(solution)[1] == ("unsynced", 0)
 
 
+def test_whoever_takes_over_in_the_same_room_is_not_moved_onto_the_earlier_photos():
+    # Its first two photos look like two of the phone's, 90 minutes before.
+    assert summary(solve((PHONE, 0, range(20)), (CAMERA, -5400, [14, 15, *range(60, 70)])))[1] == ("unsynced", 0)
+
+
 def test_a_phone_is_not_moved_by_minutes_but_is_by_hours():
     assert summary(solve((PHONE, 0, ALL), (PHONE, 0, ALL), lag_s=150))[1] == ("trusted", 0)
     solution = solve((PHONE, 0, ALL), (PHONE, 0, ALL), (Clock(90, Vouch.PHONE), 6 * HOUR, ALL))
