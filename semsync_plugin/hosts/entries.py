@@ -119,7 +119,8 @@ def _as_made(path: Path, photo: Photo) -> dict[str, object]:
         return {"prints": [link_print(str(path.readlink()))]}
     label = labels.label_of(mark)
     data = embedded.copy(photos.read_bytes(photo.path), label, photo.sha256)
-    return {"prints": [copy_print(data)], "copy": [photo.sha256, mark.label], "times": labels.remembering([], label)}
+    ours = [] if label.by_hand else labels.remembering([], label)
+    return {"prints": [copy_print(data)], "copy": [photo.sha256, mark.label], "times": ours}
 
 
 def _is(row: Row, path: Path) -> bool:

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ..catalog.ledger import Row
+from ..clocks.status import ClockStatus
 from ..errors import UnreadableFile
 from ..hookspecs import hookimpl
 from ..media import embedded, labels, xmp
@@ -51,7 +52,9 @@ def beside(path: Path) -> Path:
 def label(event: Publication, photo: Photo, row: Row, album: str | None) -> Label:
     inherited = row.state.get("inherited")
     time = datetime.fromisoformat(inherited) if inherited else photo.time
-    return Label(photo.recorded_time, time, plain(event.name), album and plain(album))
+    return Label(
+        photo.recorded_time, time, plain(event.name), album and plain(album), photo.clock_status is ClockStatus.MANUAL
+    )
 
 
 def inherit(event: Publication, photo: Photo, row: Row, path: Path) -> None:

@@ -28,6 +28,7 @@ class Label:
     time: datetime | None  # None leaves the photo with its recorded time
     event: str
     album: str | None
+    by_hand: bool = False  # the time is a person's
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Mark:
     replaced: dict[str, str | None] = field(default_factory=dict)  # by property, what it held before
     keywords: dict[str, list[str]] = field(default_factory=dict)  # by property, ours
     carried: dict[str, list[str]] = field(default_factory=dict)  # by property, the photo's own that we repeated
+    by_hand: bool = False  # of the last label
 
 
 def mark_of(packet: Packet) -> Mark | None:
@@ -58,7 +60,7 @@ def mark_of(packet: Packet) -> Mark | None:
 def label_of(mark: Mark) -> Label:
     recorded, time, event, album = mark.label
     first, second = (datetime.fromisoformat(text) if text else None for text in (recorded, time))
-    return Label(first, second, event or "", album)
+    return Label(first, second, event or "", album, mark.by_hand is True)
 
 
 def spelt(label: Label) -> list[str | None]:
@@ -103,7 +105,7 @@ def apply(
         added = [item for item in dict.fromkeys(wanted) if item not in theirs]
         packet.set_items(name, kind, theirs + added)
         mark.keywords[name] = ([item for item in earlier if item not in added] + added)[-HISTORY:]
-    mark.label, mark.source = spelt(label), source or mark.source
+    mark.label, mark.by_hand, mark.source = spelt(label), label.by_hand, source or mark.source
     packet.set(_MARK, json.dumps(asdict(mark), ensure_ascii=False))
 
 

@@ -7,7 +7,7 @@ from PIL import ExifTags, Image
 from publishing import album_folders, exiftool, needs_exiftool, publish, set_time, snapshot
 from support import offsets
 
-from semsync_plugin import Outputs, Settings
+from semsync_plugin import Catalog, Outputs, Settings
 from semsync_plugin.media import embedded, exif, photos
 from semsync_plugin.media.labels import Label
 from semsync_plugin.times import to_datetime
@@ -95,3 +95,14 @@ def test_a_correction_in_an_album_outlasts_copying(catalog, folder, albums, copi
     for now in (copies, True, True, False, False):
         publish(catalog, folder, albums=albums, copies=now)
         assert [f"{file.time:%H:%M:%S}" for file in catalog.query("clock_status:manual")] == ["15:30:00"]
+
+
+def test_a_correction_beside_a_copy_outlasts_the_catalog(catalog, folder, albums, party, tmp_path):
+    publish(catalog, folder, albums=albums, copies=True)
+    set_time(next(album_folders(albums)[0].glob("*traveller*.jpg")), "2025-06-14T15:30:00")
+    publish(catalog, folder, albums=albums, copies=True)
+    with Catalog(shutil.copy(party.catalog, tmp_path / "fresh.db")) as fresh:
+        fresh.forget(party.folder)
+        for _ in range(2):
+            publish(fresh, folder, albums=albums, copies=True)
+        assert [f"{file.time:%H:%M:%S}" for file in fresh.query("clock_status:manual")] == ["15:30:00"]
