@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from .catalog import database, events, locks, notices, queries
+from .catalog import database, events, locks, notices, queries, summaries
 from .errors import SemsyncError
 from .pipeline.settings import Outputs, Progress, Settings, Timing
 from .records import EventReport, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
@@ -108,15 +108,15 @@ class Catalog:
 
     def clocks(self, event: StrPath | None = None) -> list[GalleryClock]:
         """One record a gallery."""
-        return queries.clocks(self._db, self._event(event))
+        return summaries.clocks(self._db, self._event(event))
 
     def connections(self, event: StrPath | None = None) -> list[GalleryConnection]:
         """One record for each pair of galleries that have matches, strongest first."""
-        return queries.connections(self._db, self._event(event))
+        return summaries.connections(self._db, self._event(event))
 
     def subevents(self, event: StrPath | None = None) -> list[SubEvent]:
         """In order of time."""
-        return queries.subevents(self._db, self._event(event))
+        return summaries.subevents(self._db, self._event(event))
 
     def evaluate(self, event: StrPath, truth: StrPath) -> "Evaluation":
         """MediaEval's measures of an event's results against a truth file."""

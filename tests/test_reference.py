@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+from collections import defaultdict
 from contextlib import closing
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -21,6 +22,10 @@ def page(name):
     return (DOCS / f"{name}.md").read_text(encoding="utf-8")
 
 
+def manual():
+    return "\n".join(path.read_text(encoding="utf-8") for path in sorted(DOCS.glob("*.md")))
+
+
 def named(text):
     """The first word of each piece of inline code."""
     return set(re.findall(r"`(?:semsync )?([\w-]+)[^`\n]*`", text))
@@ -35,7 +40,7 @@ def test_every_command_option_term_field_and_status_is_documented():
     parameters = [parameter for command in main.commands.values() for parameter in command.params]
     options = {name for p in parameters if isinstance(p, click.Option) for name in p.opts + p.secondary_opts}
     wanted = {*main.commands, *options, *FIELDS, *ClockStatus, *State, *field_names(PRINTED)}
-    assert wanted - named(page("commands")) == set()
+    assert wanted - named(manual()) == set()
 
 
 def test_every_setting_and_hook_is_documented():
@@ -46,17 +51,22 @@ def test_every_setting_and_hook_is_documented():
 
 
 def test_every_table_view_and_column_is_documented(tmp_path):
-    rows = {line.split("`")[1]: named(line) for line in page("catalog").splitlines() if line.startswith("| `")}
+    rows = defaultdict(set)
+    for line in manual().splitlines():
+        if line.startswith("| `"):
+            rows[line.split("`")[1]] |= named(line)
     with Catalog(tmp_path / "catalog.db") as catalog, closing(sqlite3.connect(catalog.path)) as db:
         columns = db.execute(
             """SELECT own.name, columns.name FROM sqlite_master own, pragma_table_info(own.name) columns
             WHERE own.type IN ('table', 'view') AND own.name != 'sqlite_sequence'"""
         ).fetchall()
     assert [(table, column) for table, column in columns if column not in rows.get(table, ())] == []
-    assert rows.keys() == dict(columns).keys()
+    assert {line.split("`")[1] for line in page("catalog").splitlines() if line.startswith("| `")} <= dict(
+        columns
+    ).keys()
 
 
 def test_the_python_api_is_documented():
     members = {name for name in vars(Catalog) if not name.startswith("_")}
     wanted = {*semsync_plugin.__all__, *members, *field_names(set(semsync_plugin.__all__) - set(PRINTED))}
-    assert wanted - named(page("python")) == set()
+    assert wanted - named(manual()) == set()

@@ -8,13 +8,17 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from ..media.exif import Metadata
+from ..media.metadata import Metadata
 from ..times import DAY
 from .database import writing
 from .events import Event
 
 KEEP_UNUSED_DAYS = 30  # so that files which come back, or turn up in another event, cost no work
-_METADATA = ", ".join(f"contents.{field.name}" for field in fields(Metadata))
+# A file has its own time and place, which its name or a file beside it may supply. By field, the column in `files`.
+_OWN = {name: name for name in ("recorded_s", "time_source", "precision_s", "in_utc", "latitude", "longitude")}
+_OWN["utc_offset_s"] = "recorded_utc_offset_s"
+_FIELDS = [field.name for field in fields(Metadata)]
+_METADATA = ", ".join(f"files.{_OWN[name]}" if name in _OWN else f"contents.{name}" for name in _FIELDS)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Entry:
     contributor: str
     camera: str | None
     metadata: Metadata
+    at_s: float | None = None  # set where this stands for one key frame of a video: how far into it
 
 
 def entries(db: Database, event: Event) -> list[Entry]:
@@ -77,7 +82,7 @@ def add_content(db: Database, content: Content) -> None:
     db.execute("INSERT INTO pictures (digest) VALUES (?) ON CONFLICT DO NOTHING", [content.picture])
     (picture_id,) = db.execute("SELECT id FROM pictures WHERE digest = ?", [content.picture]).fetchone()
     row = [content.sha256, picture_id, content.width, content.height, *astuple(content.metadata)]
-    columns = "sha256, picture_id, width, height, " + _METADATA.replace("contents.", "")
+    columns = "sha256, picture_id, width, height, " + ", ".join(_FIELDS)
     db.execute(f"INSERT OR IGNORE INTO contents ({columns}) VALUES ({', '.join('?' * len(row))})", row)
 
 
@@ -105,6 +110,11 @@ def put(db: Database, event: Event, path: str, stamp: str, sha256: str, file_id:
         ON CONFLICT (id) DO UPDATE
         SET path = excluded.path, stamp = excluded.stamp, sha256 = excluded.sha256, gallery_id = excluded.gallery_id""",
         [file_id, event.id, path, stamp, sha256, gallery_id],
+    )
+    db.execute(
+        f"""UPDATE files SET ({", ".join(_OWN.values())}) = (SELECT {", ".join(_OWN)} FROM contents WHERE sha256 = ?)
+        WHERE event_id = ? AND path = ?""",
+        [sha256, event.id, path],
     )
 
 

@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from ..clocks.status import ClockStatus
 from ..records import Album, Photo, Publication
 from ..times import to_datetime
-from . import queries, sidecars
+from . import sidecars, summaries
 from .database import writing
 from .events import Event
 
@@ -19,10 +19,10 @@ Name = tuple[str, float | None]  # an album's name, and the start time in it
 
 def publication(db: Database, event: Event) -> Publication:
     rows = db.execute(
-        """SELECT files.id, path, sha256, nullif(contributor, ''), camera, recorded_s, contents.utc_offset_s, time_s,
+        """SELECT files.id, path, sha256, nullif(contributor, ''), camera, recorded_s, recorded_utc_offset_s, time_s,
             placements.utc_offset_s, placements.clock_status, subevent_id,
             coalesce(published_offsets.offset_s - offsets.offset_s, 0)
-        FROM files JOIN galleries ON galleries.id = files.gallery_id JOIN contents USING (sha256)
+        FROM files JOIN galleries ON galleries.id = files.gallery_id
         LEFT JOIN placements ON file_id = files.id LEFT JOIN offsets USING (gallery_id)
         LEFT JOIN published_offsets USING (gallery_id)
         WHERE files.event_id = ? ORDER BY order_s NULLS LAST, path""",
@@ -43,7 +43,7 @@ def publication(db: Database, event: Event) -> Publication:
         [event.id],
     )
     albums = [Album(number, name, default, members[number]) for number, name, default in names if members[number]]
-    return Publication(event.name, event.path, event.anchored, photos, albums, queries.clocks(db, event))
+    return Publication(event.name, event.path, event.anchored, photos, albums, summaries.clocks(db, event))
 
 
 def hold_offsets(db: Database, event: Event) -> list[tuple]:

@@ -102,5 +102,5 @@ FIELDS: dict[str, Callable[[Database, str], Condition]] = {
     "clock_status": _status,
     "time": lambda _, value: _range("placements.time_s", "placements.utc_offset_s", value),
     "time_of_day": _time_of_day,
-    "recorded_time": lambda _, value: _range("contents.recorded_s", "contents.utc_offset_s", value),
+    "recorded_time": lambda _, value: _range("files.recorded_s", "files.recorded_utc_offset_s", value),
 }

@@ -1,20 +1,13 @@
-"""The `semsync` command: one small module a verb."""
+"""The `semsync` command: one small module a verb, which lists its commands in COMMANDS."""
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import click
 
 from ..errors import SemsyncError
 from ..text import printable
-from .demo import demo
-from .evaluate import evaluate
-from .forget import forget
-from .learn import learn_mrf
-from .listing import clocks, connections, query
-from .status import status, wake
-from .sync import sync
-from .undo import undo
-from .watch import watch
 
 
 class _Commands(click.Group):
@@ -25,10 +18,12 @@ class _Commands(click.Group):
             raise click.ClickException(printable(error)) from error
 
 
-@click.group(
-    cls=_Commands,
-    commands=[demo, sync, watch, status, wake, undo, clocks, connections, query, evaluate, learn_mrf, forget],
-)
+def _commands() -> list[click.Command]:
+    modules = (import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__))
+    return [command for module in modules for command in getattr(module, "COMMANDS", ())]
+
+
+@click.group(cls=_Commands, commands=_commands())
 @click.version_option(package_name="semsync")
 def main() -> None:
     """Put several people's photos of one event in the right order, whatever their cameras' clocks said."""

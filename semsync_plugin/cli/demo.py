@@ -59,3 +59,6 @@ def demo(folder: Path | None, catalog_path: Path | None, **settings: Any) -> Non
             )
         else:
             click.echo("Next, with your own photos in a sub-folder for each person: semsync sync FOLDER")
+
+
+COMMANDS = [demo]

@@ -52,3 +52,6 @@ def _show(scored: scoring.Evaluation) -> None:
             f"Sub-events: precision {groups.precision:.3f}, recall {groups.recall:.3f}, F1 {groups.f1:.3f}, "
             f"Rand {groups.rand:.3f}, Jaccard {groups.jaccard:.3f} ({counted(groups.photos, 'photo')})"
         )
+
+
+COMMANDS = [evaluate]

@@ -17,3 +17,6 @@ def forget(event: str, catalog_path: Path | None) -> None:
     """
     with options.existing_catalog(catalog_path) as catalog:
         catalog.forget(event)
+
+
+COMMANDS = [forget]

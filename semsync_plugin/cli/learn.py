@@ -28,3 +28,6 @@ def learn_mrf(lessons: tuple[str, ...], catalog_path: Path | None, **settings: A
     with options.existing_catalog(catalog_path) as catalog, progress.bars() as advance:
         weights = catalog.learn_mrf_weights(*pairs, settings=Settings(**settings), progress=advance)
     click.echo(format_weights(weights))
+
+
+COMMANDS = [learn_mrf]

@@ -59,3 +59,6 @@ def show(records: Sequence, as_json: bool) -> None:
         from . import tables
 
         tables.show_records(records)
+
+
+COMMANDS = [clocks, connections, query]

@@ -42,3 +42,6 @@ def wake(catalog_path: Path | None) -> None:
     with options.existing_catalog(catalog_path) as catalog:
         if not catalog.wake():
             raise SemsyncError(f"No watcher is running on the catalog {catalog.path}.")
+
+
+COMMANDS = [status, wake]

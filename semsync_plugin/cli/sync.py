@@ -37,3 +37,6 @@ def sync(folders: tuple[Path, ...], each: bool, catalog_path: Path | None, **set
                 tables.show_report(report, [], [])
             tables.show_changes(report.changes, outputs.dry_run)
     tables.stop_if_failed(notice for report in reports for notice in report.notices)
+
+
+COMMANDS = [sync]

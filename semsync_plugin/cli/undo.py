@@ -27,3 +27,6 @@ def undo(event: str | None, dry_run: bool, catalog_path: Path | None) -> None:
     if not (report.changes or report.notices or dry_run):
         click.echo("Nothing to undo.")
     tables.stop_if_failed(report.notices)
+
+
+COMMANDS = [undo]

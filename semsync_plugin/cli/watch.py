@@ -107,3 +107,6 @@ class _Reporter:
         if report.work.solved or written or said is None:
             done = f"{counted(report.files, 'photo')}, {report.work.read:,} read, {report.work.removed:,} removed."
             log.info("%s", " ".join([f"{report.event}: {done}", *written]))
+
+
+COMMANDS = [watch]

@@ -9,7 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..media.exif import Metadata
+from ..media.metadata import Metadata
 from ..times import DAY, HOUR, MINUTE, to_datetime
 
 _PHONE_MAKE = re.compile(

@@ -4,13 +4,13 @@ import io
 import logging
 import math
 import re
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 import exifread
 
 from ..times import to_seconds
+from .metadata import Metadata, TimeSource
 
 # exifread logs each oddity without naming the file, and Python prints records that find no handler.
 logging.getLogger("exifread").addHandler(logging.NullHandler())
@@ -28,19 +28,6 @@ _TIME_TAGS = (
 _Tags = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Metadata:
-    recorded_s: float | None = None  # the camera's wall clock; see times.py
-    utc_offset_s: int | None = None
-    make: str = ""
-    model: str = ""
-    serial: str = ""
-    latitude: float | None = None
-    longitude: float | None = None
-    gps_utc_s: float | None = None  # when the position was fixed
-    light_ev: float | None = None  # the scene's brightness, as exposure value at ISO 100
-
-
 def read(block: bytes) -> Metadata:
     """Parse an EXIF block as Pillow hands it over. Whatever is missing or damaged stays unknown."""
     try:
@@ -50,14 +37,18 @@ def read(block: bytes) -> Metadata:
     except Exception:  # damaged blocks raise many kinds, and the picture is still worth cataloguing
         return Metadata()
     serial = _text(tags, "EXIF BodySerialNumber")
+    recorded_s, zone_s, precision_s = _recorded(tags)
     return Metadata(
-        *_recorded(tags),
+        recorded_s,
+        zone_s,
         _text(tags, "Image Make"),
         _text(tags, "Image Model"),
         serial if re.search("[1-9]", serial) and len(set(serial)) > 1 else "",  # "0000000" and "none" are fillers
         *_position(tags),
         _gps_time(tags),
         _light(tags),
+        time_source=None if recorded_s is None else TimeSource.EXIF,
+        precision_s=precision_s,
     )
 
 
@@ -82,7 +73,7 @@ def _midnight(year: str, month: str, day: str) -> datetime | None:
         return None
 
 
-def _recorded(tags: _Tags) -> tuple[float | None, int | None]:
+def _recorded(tags: _Tags) -> tuple[float | None, int | None, float | None]:
     for time_tag, fraction_tag, zone_tag in _TIME_TAGS:
         found = _TIME.fullmatch(_text(tags, time_tag))
         if not found or not (midnight := _midnight(*found.groups()[:3])):
@@ -96,8 +87,8 @@ def _recorded(tags: _Tags) -> tuple[float | None, int | None]:
         fraction = float(f"0.{digits}") if digits.isascii() and digits.isdigit() else 0.0
         # Phones that count hours from 1 to 24 write 24:10 for ten past midnight on the day they name.
         time = midnight + timedelta(hours=hour % 24, minutes=minute, seconds=second + fraction)
-        return to_seconds(time), _zone(_text(tags, zone_tag) or found[8])
-    return None, None
+        return to_seconds(time), _zone(_text(tags, zone_tag) or found[8]), 0.01 if fraction else 1.0
+    return None, None, None
 
 
 def _zone(text: str) -> int | None:

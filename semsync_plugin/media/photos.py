@@ -14,6 +14,7 @@ from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 from ..errors import UnreadableFile
 from ..times import to_seconds, zone_of
 from . import containers, exif, labels, xmp
+from .metadata import Metadata
 
 SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp"})
 MAX_BYTES = 1 << 30
@@ -28,7 +29,7 @@ warnings.filterwarnings("ignore", module=r"PIL\.(TiffImagePlugin|JpegImagePlugin
 
 @dataclass(frozen=True)
 class Photo:
-    metadata: exif.Metadata
+    metadata: Metadata
     width: int  # as stored, before any rotation
     height: int
     square: NDArray[np.uint8]  # the upright picture squeezed to (side, side, RGB)
@@ -86,7 +87,7 @@ def packet(image: Image.Image) -> xmp.Packet:
     return xmp.Packet()
 
 
-def _as_recorded(metadata: exif.Metadata, image: Image.Image) -> exif.Metadata:
+def _as_recorded(metadata: Metadata, image: Image.Image) -> Metadata:
     """A corrected copy that is uploaded again has the time that its camera gave it, or it would be corrected twice."""
     if b"semsync" in image.info.get("xmp", b"") and (mark := labels.mark_of(packet(image))) and mark.source:
         label = labels.label_of(mark)

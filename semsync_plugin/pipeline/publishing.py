@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pluggy
 from sqlite_utils import Database
 
-from ..catalog import notices, publishing, queries
+from ..catalog import notices, publishing, summaries
 from ..catalog.events import Event
 from ..hosts import names
 from ..hosts.plugins import BUILT_IN, Plugins, described
@@ -53,7 +53,7 @@ def publish(db: Database, event: Event, plugins: Plugins) -> tuple[list[Change],
 
 def _settle(db: Database, event: Event) -> list[tuple]:
     before = publishing.names(db, event)
-    if (named := names.albums(queries.subevents(db, event), event.anchored, before)) != before:
+    if (named := names.albums(summaries.subevents(db, event), event.anchored, before)) != before:
         publishing.set_names(db, named)
     return publishing.hold_offsets(db, event)
 

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from semsync_plugin.clocks.vouching import Vouch, assess
-from semsync_plugin.media.exif import Metadata
+from semsync_plugin.media.metadata import Metadata
 from semsync_plugin.times import HOUR, to_seconds
 
 NOON = to_seconds(datetime(2025, 6, 14, 12))
