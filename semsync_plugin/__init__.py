@@ -4,6 +4,7 @@ from .api import Catalog
 from .clocks.status import ClockStatus
 from .errors import SemsyncError
 from .hookspecs import hookimpl
+from .media.metadata import Kind
 from .pipeline.method_options import MethodOptions
 from .pipeline.settings import Outputs, Settings, Timing
 from .records import (
@@ -18,6 +19,7 @@ from .records import (
     Publication,
     Skipped,
     State,
+    Stretch,
     SubEvent,
     UndoReport,
     Work,
@@ -33,6 +35,7 @@ __all__ = [
     "File",
     "GalleryClock",
     "GalleryConnection",
+    "Kind",
     "MethodOptions",
     "Notice",
     "Outputs",
@@ -42,6 +45,7 @@ __all__ = [
     "Settings",
     "Skipped",
     "State",
+    "Stretch",
     "SubEvent",
     "Timing",
     "UndoReport",

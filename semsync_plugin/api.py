@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from .catalog import database, events, locks, notices, queries, summaries
+from .catalog import clocks, database, events, locks, notices, queries, summaries
 from .errors import SemsyncError
 from .pipeline.settings import Outputs, Progress, Settings, Timing
 from .records import EventReport, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
@@ -108,7 +108,7 @@ class Catalog:
 
     def clocks(self, event: StrPath | None = None) -> list[GalleryClock]:
         """One record a gallery."""
-        return summaries.clocks(self._db, self._event(event))
+        return clocks.clocks(self._db, self._event(event))
 
     def connections(self, event: StrPath | None = None) -> list[GalleryConnection]:
         """One record for each pair of galleries that have matches, strongest first."""

@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from .clocks.status import ClockStatus
+from .media.metadata import Kind
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,23 @@ class File:
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """Some of a gallery's files, which share one offset."""
+
+    files: int
+    start: datetime  # as recorded
+    end: datetime
+    offset_s: float
+    drift_s_a_day: float
+    uncertainty_s: float | None
+    clock_status: ClockStatus
+    videos: bool  # a device's videos, which have an offset of their own
+
+
+@dataclass(frozen=True)
 class GalleryClock:
     event: str
+    id: int  # the gallery's
     contributor: str | None
     camera: str | None
     files: int
@@ -34,6 +50,7 @@ class GalleryClock:
     guess_s: float | None  # an unsynced clock's best offset, which is not applied
     scenes: int  # moments that it shares with other galleries
     note: str | None  # why, and what would help
+    stretches: tuple[Stretch, ...] = ()  # only where it has more than one offset, or drifts
 
 
 @dataclass(frozen=True)
@@ -137,6 +154,7 @@ class Photo:
     recorded_time: datetime | None
     time: datetime | None  # fit to be written outside the catalog; None where it is only a guess
     clock_status: ClockStatus
+    kind: Kind = Kind.PHOTO
 
 
 @dataclass(frozen=True)

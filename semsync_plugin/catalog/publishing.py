@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from ..clocks.status import ClockStatus
 from ..records import Album, Photo, Publication
 from ..times import to_datetime
-from . import sidecars, summaries
+from . import clocks, sidecars
 from .database import writing
 from .events import Event
 
@@ -43,7 +43,7 @@ def publication(db: Database, event: Event) -> Publication:
         [event.id],
     )
     albums = [Album(number, name, default, members[number]) for number, name, default in names if members[number]]
-    return Publication(event.name, event.path, event.anchored, photos, albums, summaries.clocks(db, event))
+    return Publication(event.name, event.path, event.anchored, photos, albums, clocks.clocks(db, event))
 
 
 def hold_offsets(db: Database, event: Event) -> list[tuple]:

@@ -1,19 +1,10 @@
-"""An event's clocks, connections and sub-events, as records."""
+"""An event's connections and sub-events, as records."""
 
 from sqlite_utils import Database
 
-from ..clocks.status import ClockStatus
-from ..records import GalleryClock, GalleryConnection, SubEvent
+from ..records import GalleryConnection, SubEvent
 from ..times import to_datetime
 from .events import Event
-
-
-def clocks(db: Database, event: Event | None) -> list[GalleryClock]:
-    rows = _view(db, "gallery_clocks", event)
-    for row in rows:
-        del row["gallery_id"]
-        row["clock_status"] = ClockStatus(row["clock_status"])
-    return [GalleryClock(**row) for row in rows]
 
 
 def connections(db: Database, event: Event | None) -> list[GalleryConnection]:
