@@ -1,9 +1,10 @@
 """Files, their contents and their galleries."""
 
+import json
 import time
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass, fields
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, fields, replace
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -28,6 +29,7 @@ class Content:
     width: int
     height: int
     metadata: Metadata
+    frames: tuple[tuple[float, str], ...] = ()  # of a video: how far in each key frame lies, and its digest
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,22 @@ def entries(db: Database, event: Event) -> list[Entry]:
     return [Entry(*row[:9], metadata=Metadata(*row[9:])) for row in rows]  # type: ignore[misc]
 
 
+def moments(db: Database, entries: Sequence[Entry]) -> list[Entry]:
+    """The entries, with each video replaced by one for each of its key frames, in order."""
+    frames = defaultdict(list)
+    for sha256, at_s, picture_id, picture in db.execute(
+        """SELECT sha256, at_s, picture_id, digest FROM frames JOIN pictures ON pictures.id = picture_id
+        WHERE sha256 IN (SELECT value FROM json_each(?)) ORDER BY at_s""",
+        [json.dumps([entry.sha256 for entry in entries if entry.at_s is None])],
+    ):
+        frames[sha256].append({"at_s": at_s, "picture_id": picture_id, "picture": picture})
+    found = []
+    for entry in entries:
+        own = frames[entry.sha256] if entry.at_s is None else []
+        found += [replace(entry, **frame) for frame in own] or [entry]
+    return found
+
+
 def count(db: Database, event: Event) -> int:
     return db.table("files").count_where("event_id = ?", [event.id])
 
@@ -79,11 +97,17 @@ def known_contents(db: Database) -> frozenset[str]:
 
 
 def add_content(db: Database, content: Content) -> None:
-    db.execute("INSERT INTO pictures (digest) VALUES (?) ON CONFLICT DO NOTHING", [content.picture])
-    (picture_id,) = db.execute("SELECT id FROM pictures WHERE digest = ?", [content.picture]).fetchone()
-    row = [content.sha256, picture_id, content.width, content.height, *astuple(content.metadata)]
+    row = [content.sha256, picture_id(db, content.picture), content.width, content.height, *astuple(content.metadata)]
     columns = "sha256, picture_id, width, height, " + ", ".join(_FIELDS)
     db.execute(f"INSERT OR IGNORE INTO contents ({columns}) VALUES ({', '.join('?' * len(row))})", row)
+    frames = [(content.sha256, at_s, picture_id(db, picture)) for at_s, picture in content.frames]
+    db.conn.executemany("INSERT OR IGNORE INTO frames (sha256, at_s, picture_id) VALUES (?, ?, ?)", frames)
+
+
+def picture_id(db: Database, digest: str) -> int:
+    """Adds the picture if it is new."""
+    db.execute("INSERT INTO pictures (digest) VALUES (?) ON CONFLICT DO NOTHING", [digest])
+    return int(db.execute("SELECT id FROM pictures WHERE digest = ?", [digest]).fetchone()[0])
 
 
 def picture_of(db: Database, sha256: str) -> int:
@@ -156,11 +180,17 @@ def set_skipped(db: Database, event: Event, problems: Mapping[str, tuple[str | N
 
 def prune(db: Database) -> None:
     """Forget what was derived from pictures that have been gone for a while."""
-    used = "EXISTS (SELECT 1 FROM contents JOIN files USING (sha256) WHERE picture_id = pictures.id)"
+    used = """(EXISTS (SELECT 1 FROM contents JOIN files USING (sha256) WHERE picture_id = pictures.id)
+        OR EXISTS (SELECT 1 FROM frames JOIN files USING (sha256) WHERE picture_id = pictures.id))"""
+    expired = "SELECT id FROM pictures WHERE unused_since_s < :s"
+    limit = {"s": time.time() - KEEP_UNUSED_DAYS * DAY}
     with writing(db):
         db.execute(f"UPDATE pictures SET unused_since_s = NULL WHERE unused_since_s IS NOT NULL AND {used}")
         db.execute(f"UPDATE pictures SET unused_since_s = ? WHERE unused_since_s IS NULL AND NOT {used}", [time.time()])
-        db.execute("DELETE FROM pictures WHERE unused_since_s < ?", [time.time() - KEEP_UNUSED_DAYS * DAY])
+        # A video that lost only some of its frames would count as read when it came back.
+        lacking = f"SELECT sha256 FROM frames WHERE picture_id IN ({expired})"
+        db.execute(f"DELETE FROM contents WHERE sha256 IN ({lacking})", limit)
+        db.execute(f"DELETE FROM pictures WHERE id IN ({expired})", limit)
 
 
 def _camera(make: str, model: str) -> str:
