@@ -121,7 +121,8 @@ def _index(json_names: Iterable[str]) -> dict[_Key, str]:
 def _own(name: str, index: dict[_Key, str]) -> str | None:
     stem, suffix = _split(name)
     for base, number in ((stem, ""), _numbered(stem), _unedited(stem)):
-        for kept in (base + suffix, (base + suffix)[:_CLIPPED_AT], base):
+        loses_number = not number and _numbered(stem)[1] and len(base) > _CLIPPED_AT
+        for kept in (base + suffix, (base + suffix)[: None if loses_number else _CLIPPED_AT], base):
             if own := index.get((kept, number)) or index.get((kept.lower(), number)):
                 return own
     return None
