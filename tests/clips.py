@@ -1,10 +1,12 @@
 """Making small videos for tests."""
 
+import io
 import struct
 from fractions import Fraction
 
 import av
 import numpy as np
+from PIL import Image
 
 _CODECS = {".webm": ("libvpx", "libopus"), ".avi": ("mjpeg", "pcm_s16le"), ".mpg": ("mpeg2video", "mp2")}
 _CODECS |= {".wmv": ("wmv2", "wmav2"), ".flv": ("flv", "aac")}
@@ -75,3 +77,38 @@ def with_user_data(data, boxes):
     while data[at + 4 : at + 8] != b"moov":
         at += int.from_bytes(data[at : at + 4])
     return data[:at] + box(b"moov", data[at + 8 :] + box(b"udta", boxes))
+
+
+def maker_boxes():
+    """By maker, the user data of a video that began at 15:30:12 on 2022-01-21, an hour east of Greenwich."""
+    time = "2022:01:21 15:30:12"
+
+    def thumbnail(make, model):
+        exif = Image.Exif()
+        exif.update({0x010F: make, 0x0110: model, 0x8769: {0x9003: time, 0x9011: "+01:00"}})
+        Image.new("RGB", (8, 8)).save(file := io.BytesIO(), "JPEG", exif=exif)
+        return b"\xff\xd8" + file.getvalue()[20:]  # without the JFIF segment
+
+    def nikon(tag, text):
+        return struct.pack(">IHH", tag, 2, len(text) + 1) + text.encode() + b"\0"
+
+    entries = [(0x010F, 2, 9, 60), (0x0110, 2, 6, 69), (0x8769, 4, 1, 42), (0x9003, 2, 20, 75)]
+    make, model, pointer, original = (struct.pack("<HHII", *entry) for entry in entries)
+    fujifilm = b"\3\0" + make + model + pointer + bytes(4) + b"\1\0" + original + bytes(4)
+    tags = nikon(1, "NIKON CORPORATION") + nikon(2, "NIKON D750") + struct.pack(">IHHI", 0x13, 4, 1, 99)
+    return {
+        "Canon": box(b"CNTH", box(b"CNDA", thumbnail("Canon", "Canon EOS 80D"))),
+        "Panasonic": box(b"PANA", bytes(0x4080) + thumbnail("Panasonic", "DMC-GH4")),
+        "FUJIFILM": box(b"MVTG", bytes(16) + fujifilm + f"FUJIFILM\0X-T20\0{time}\0".encode()),
+        "NIKON CORPORATION": box(b"NCDT", box(b"NCTG", tags + nikon(0x12, time))),
+        "GoPro": box(b"GPMF", b"MINFc\x01\0\x0cHERO12 BlackTZONs\x02\0\x01\0\x3c\0\0"),
+        "samsung": box(b"smta", bytes(4) + box(b"mdln", b"SM-A136U") + box(b"saut", bytes(4))),
+    }
+
+
+def with_avchd(data, zone=0x42, make=b"\x01\x08"):
+    """Put a camcorder's entries for that moment into a transport stream, across two of its packets."""
+    entries = b"\x13\x13\0\0\3\0\x18" + bytes([zone]) + bytes.fromhex("202201 1921153012 e0") + make + b"\x31\0"
+    body = bytes.fromhex("17ee8c60f84d11d98cd60800200c9a66") + b"MDPM\x06" + entries
+    body = (bytes(150) + body + b"\xe4ILCE\xe5-7M3\x80").ljust(368, b"\xff")
+    return b"".join(bytes(4) + b"G\x1f\xff\x10" + body[at : at + 184] for at in (0, 184)) + data

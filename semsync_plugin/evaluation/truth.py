@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from ..errors import SemsyncError
-from ..text import folded
+from ..text import folded, printable
 from ..times import HOUR, MINUTE
 
 COLUMNS = ("path", "offset_s", "subevent")
@@ -19,6 +19,7 @@ _T = TypeVar("_T")
 _SECONDS = re.compile(r"(\d{1,12}([.,]\d*)?|[.,]\d+)(e[+-]?0?\d)?", re.IGNORECASE)
 _CLOCK = re.compile(r"(\d{1,8}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*((?!\1)[.,]\d*)?")
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,8 @@ def read(file: Path, paths: Iterable[str]) -> Truth:
     for row in _rows(file):
         if _key(row.path) not in known:
             example = f', such as "{min(lineage)}"' if lineage else ""
-            raise SemsyncError(
-                f'{row.where}: the event has no photo or folder "{row.path}". Give paths within the event{example}.'
-            )
+            missing = f'the event has no photo or folder "{printable(row.path)}"'
+            raise SemsyncError(f"{row.where}: {missing}. Give paths within the event{example}.")
         _note(offsets_s, row, row.offset_s, "offset")
         _note(subevents, row, row.subevent, "sub-event")
     if not offsets_s and not subevents:
@@ -117,7 +117,7 @@ def _row(where: str, header: list[str], cells: list[str], delimiter: str) -> _Ro
     if not (offset or subevent) or _is_header([_column(cell) for cell in cells]):
         return None
     if not path:
-        raise SemsyncError(f"{where}: the path is empty.")
+        raise SemsyncError(f"{where}: the path is empty. Name a photo or folder, or remove the line.")
     return _Row(where, path, _seconds(where, offset, delimiter) if offset else None, _label(subevent))
 
 
@@ -127,6 +127,7 @@ def _label(cell: str) -> str | None:
 
 def _seconds(where: str, cell: str, delimiter: str) -> float:
     signed = re.sub(r"(?<=\d)[\s'\u2019](?=\d{3})|\s*s$", "", cell).replace("−", "-").replace("–", "-")
+    signed = re.sub(r"^\(([^-+].*)\)$|^([^-+].*)-$", r"-\1\2", signed)  # as accountants write it
     sign, digits = (-1, signed[1:]) if signed.startswith("-") else (1, signed.removeprefix("+"))
     # Only in a comma-separated file is a point sure to be a decimal point.
     if (grouped := _THOUSANDS.fullmatch(digits)) and (grouped[1], delimiter) != (".", ","):
@@ -134,8 +135,13 @@ def _seconds(where: str, cell: str, delimiter: str) -> float:
             f'{where}: the offset "{cell}" may be thousands or a fraction. '
             f"Write {signed.replace(grouped[1], '')} or {signed}0."
         )
+    if not grouped and (several := _GROUPED.fullmatch(digits)):
+        digits = digits.replace(several[1], "")
     if clock := _CLOCK.fullmatch(digits):
         return sign * (int(clock[1]) * HOUR + int(clock[2]) * MINUTE + float(clock[3].replace(",", ".")))
     if _SECONDS.fullmatch(digits):
         return sign * float(digits.replace(",", "."))
-    raise SemsyncError(f'{where}: "{cell}" is no offset. Write seconds, as in -4350.5, or H:MM:SS, as in -1:12:30.')
+    raise SemsyncError(
+        f'{where}: "{printable(cell)}" is no offset. '
+        "Write seconds, as in -4350.5, or H:MM:SS, as in -1:12:30, or leave the cell empty."
+    )

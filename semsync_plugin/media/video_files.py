@@ -110,7 +110,8 @@ def length_s(movie: Movie) -> float:
         if last.pos + last.size > movie.data.size or (last.size and not any(movie.data.part(last.pos, 4096))):
             raise UnreadableFile(_INCOMPLETE)
     elif movie.format == "avi":
-        if int.from_bytes(movie.data.part(4, 4), "little") > movie.data.size:
+        cut = int.from_bytes(movie.data.part(4, 4), "little") > movie.data.size
+        if cut or (not any(movie.data.part(movie.data.size - 64, 64)) and _end_s(movie, stated_s) < stated_s - 1):
             raise UnreadableFile(_INCOMPLETE)
     elif movie.format == "matroska" and stated_s > 0:
         if _end_s(movie, stated_s) < stated_s - 1:
@@ -141,9 +142,7 @@ def _container(data: Bytes) -> "InputContainer":
     if b"ftyp" in sizes and MAX_INDEX_BYTES < sizes.get(b"moov", 0) <= data.size:
         raise UnreadableFile(f"its index is larger than the limit of {MAX_INDEX_BYTES >> 20} MiB for a video")
     try:
-        return av.open(
-            data, "r", container_options=_OPTIONS, options={"max_pixels": str(MAX_PIXELS)}, metadata_errors="replace"
-        )
+        return av.open(data, "r", container_options=_OPTIONS, metadata_errors="replace")
     except av.FFmpegError as error:
         if b"ftyp" in sizes or b"mdat" in sizes:
             raise UnreadableFile("damaged or incomplete: the video's index is missing or broken") from error
@@ -163,6 +162,6 @@ def _picture_stream(container: "InputContainer") -> "VideoStream":
     stream = max(known, key=lambda stream: stream.codec_context.width * stream.codec_context.height)
     if stream.codec_context.width * stream.codec_context.height > MAX_PIXELS:
         raise UnreadableFile(f"larger than the limit of {MAX_PIXELS // 1_000_000} megapixels for a video")
-    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+    stream.codec_context.options = {"max_pixels": str(MAX_PIXELS)}  # the size may change within the stream
     stream.codec_context.thread_count = 1  # files are read side by side
     return stream

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 MAX_FRAMES = 36
 _MAX_PACKETS = 600  # read after one seek; cameras write a key frame every second or two
 _BLANK_SPREAD = 4.0  # in levels of 255: a lens cap or a fade
+_YCGCO, _BT2020 = 8, 9  # colour matrices, as numbered in H.273
 _NO_FRAME = "damaged or incomplete: no frame of it can be decoded"
 
 
@@ -60,6 +61,8 @@ def at(movie: Movie, at_s: float) -> "VideoFrame":
 
 def upright(frame: "VideoFrame", width: int, height: int) -> Image.Image:
     """Scaled to that size, and then turned as a player would."""
+    if frame.colorspace == _YCGCO or frame.colorspace > _BT2020:  # the scaler refuses these, and the nearest will do
+        frame.colorspace = _BT2020
     image = Image.fromarray(frame.to_ndarray(width=width, height=height, format="rgb24", interpolation="BICUBIC"))
     return image.rotate(90 * round(frame.rotation / 90), expand=True)
 

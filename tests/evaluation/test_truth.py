@@ -33,6 +33,7 @@ def read(tmp_path):
         PLAIN.replace("anna/", ".\\Anna\\").replace("Zoë", "Zoe\u0308/"),
         "note,subevent,path,offset_s\nphone,,anna,0\n,Dance,Zoë,-4350.5\n,vows,anna/1.jpg\n",
         PLAIN + PLAIN,
+        *(PLAIN.replace("-4350.5", f'"{cell}"') for cell in ("-4,350.5", "-4.350,5", "(4,350.50)", "4350.5-")),
     ],
 )
 def test_is_read_alike_however_it_was_saved(read, text):
@@ -57,6 +58,8 @@ def test_the_nearest_row_wins(read):
         ("path,offset_s\nanna,1\nanna,2\n", "line 3: an earlier line"),
         ("path,offset_s\nanna,1,5\n", "more cells than columns"),
         ("path,offset_s\nanna,nan\n", '"nan" is no offset'),
+        ('path,offset_s\nanna,"1,234,5"\n', "is no offset"),
+        ("path,offset_s\nanna,(-5)\n", "is no offset"),
         ("path,offset_s\nanna,1:30\n", "H:MM:SS"),
         ("path;offset_s\nanna;3.600\n", "Write 3600 or 3.6000"),
         ('path,offset_s\nanna,"-3,600"\n', "Write -3600 or -3,6000"),
