@@ -1,0 +1,83 @@
+"""Finding where clips overlap by their sound, computing only what the catalog does not hold yet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from ..catalog import sounds
+from ..catalog.files import Entry
+from ..errors import UnreadableFile
+from ..matching import sound_prints
+from ..matching.sound_alignment import MATCHER, align
+from ..matching.sound_prints import EXTRACTOR, Print
+from ..media import sound
+from . import scan
+from .job import Job
+
+_PAIRS_AT_ONCE = 32
+
+
+@dataclass(frozen=True)
+class Overlap:
+    first: Entry
+    second: Entry
+    lag_s: float  # the second clip starts this long after the first
+    length_s: float  # how long they sound alike
+    live: bool  # they share something other than music, which might have been played twice
+    copy: bool = False  # one recording, re-encoded or trimmed, and not two cameras. Never live
+
+
+def overlaps(job: Job, pairs: Sequence[tuple[Entry, Entry]]) -> list[Overlap]:
+    """Those of `pairs` that sound alike at exactly one lag, in the order and the direction given."""
+    keys = [(min(a.sha256, b.sha256), max(a.sha256, b.sha256)) for a, b in pairs]
+    verdicts = sounds.load_matches(job.db, MATCHER, {a for a, _ in keys})
+    wanted = sorted(set(keys) - verdicts.keys())
+    contents = {sha256 for key in wanted for sha256 in key}
+    audible = _listen(job, (entry for pair in pairs for entry in pair if entry.sha256 in contents))
+    wanted = [key for key in wanted if audible.issuperset(key)]
+    chunks = [wanted[start : start + _PAIRS_AT_ONCE] for start in range(0, len(wanted), _PAIRS_AT_ONCE)]
+    for chunk in job.track("Comparing sound", chunks, len(chunks)):
+        stored = sounds.load(job.db, EXTRACTOR, {sha256 for key in chunk for sha256 in key})
+        new = dict(zip(chunk, job.workers.map(_compare, [(stored[a], stored[b]) for a, b in chunk]), strict=True))
+        sounds.save_matches(job.db, MATCHER, new)
+        verdicts |= new
+    return [
+        Overlap(a, b, found[0] if a.sha256 == key[0] else -found[0], *found[1:])
+        for (a, b), key in zip(pairs, keys, strict=True)
+        if (found := verdicts.get(key))
+    ]
+
+
+def _listen(job: Job, entries: Iterable[Entry]) -> set[str]:
+    """Store the prints that the catalog lacks. Returns the contents that have one."""
+    source = {entry.sha256: (job.event.path / entry.path, entry.stamp) for entry in entries}
+    audible = sounds.audible(job.db, EXTRACTOR, source)
+    wanted = sorted(source.keys() - audible.keys())
+    found = job.workers.map(_print, [source[sha256] for sha256 in wanted])
+    for sha256, data in job.track("Listening", zip(wanted, found, strict=True), len(wanted)):
+        if isinstance(data, UnreadableFile):
+            job.complete = False
+        else:
+            sounds.save(job.db, EXTRACTOR, sha256, data)
+            audible[sha256] = data is not None
+    return {sha256 for sha256, heard in audible.items() if heard}
+
+
+def _print(file: tuple[Path, str]) -> bytes | UnreadableFile | None:
+    """None if there is nothing to hear, and a problem if another try may go better."""
+    path, stamp = file
+    found = None
+    try:
+        if scan.stamp_at(path) == stamp:
+            found = sound_prints.extract(sound.read(path, sound_prints.RATE_HZ))
+    except UnreadableFile as problem:
+        if problem.passing:
+            return problem.with_traceback(None)
+    if scan.stamp_at(path) != stamp:
+        return UnreadableFile("it changed while it was read", passing=True)
+    return found.to_bytes() if found else None
+
+
+def _compare(stored: tuple[bytes, bytes]) -> sounds.Found | None:
+    found = align(Print.from_bytes(stored[0]), Print.from_bytes(stored[1]))
+    return astuple(found) if found else None
