@@ -93,13 +93,28 @@ def is_original(db: Database, path: Path) -> bool:
 
 
 def known_contents(db: Database) -> frozenset[str]:
-    return frozenset(sha256 for (sha256,) in db.execute("SELECT sha256 FROM contents"))
+    return frozenset(sha256 for (sha256,) in db.execute("SELECT sha256 FROM contents WHERE NOT outdated"))
+
+
+def video_sizes(db: Database) -> frozenset[int]:
+    query = "SELECT stamp FROM files WHERE sha256 IN (SELECT sha256 FROM frames)"
+    return frozenset(int(stamp.partition(":")[0]) for (stamp,) in db.execute(query))
+
+
+def outdated(db: Database, event: Event) -> set[str]:
+    """The paths of the files that are to be read again, though they have not changed."""
+    query = "SELECT path FROM files JOIN contents USING (sha256) WHERE event_id = ? AND outdated"
+    return {path for (path,) in db.execute(query, [event.id])}
 
 
 def add_content(db: Database, content: Content) -> None:
-    row = [content.sha256, picture_id(db, content.picture), content.width, content.height, *astuple(content.metadata)]
-    columns = "sha256, picture_id, width, height, " + ", ".join(_FIELDS)
-    db.execute(f"INSERT OR IGNORE INTO contents ({columns}) VALUES ({', '.join('?' * len(row))})", row)
+    row = [picture_id(db, content.picture), content.width, content.height, 0, *astuple(content.metadata)]
+    columns, marks = "picture_id, width, height, outdated, " + ", ".join(_FIELDS), ", ".join("?" * len(row))
+    db.execute(
+        f"""INSERT INTO contents (sha256, {columns}) VALUES (?, {marks})
+        ON CONFLICT DO UPDATE SET ({columns}) = ({marks}) WHERE outdated""",
+        [content.sha256, *row, *row],
+    )
     frames = [(content.sha256, at_s, picture_id(db, picture)) for at_s, picture in content.frames]
     db.conn.executemany("INSERT OR IGNORE INTO frames (sha256, at_s, picture_id) VALUES (?, ?, ?)", frames)
 
@@ -115,7 +130,7 @@ def picture_of(db: Database, sha256: str) -> int:
 
 
 def put(db: Database, event: Event, path: str, stamp: str, sha256: str, file_id: int | None) -> None:
-    """Catalogue a file whose content is stored, as a new one or in the place of `file_id`."""
+    """Catalogue a file whose content is stored, as a new one or in the place of `file_id`. `date` must follow."""
     contributor = path.split("/")[0] if "/" in path else ""
     key = [
         event.id,
@@ -129,17 +144,35 @@ def put(db: Database, event: Event, path: str, stamp: str, sha256: str, file_id:
     )
     if not found:
         _name_cameras(db, event)
+    own = ", ".join(_OWN.values())
     db.execute(
-        """INSERT INTO files (id, event_id, path, stamp, sha256, gallery_id) VALUES (?, ?, ?, ?, ?, ?)
-        ON CONFLICT (id) DO UPDATE
-        SET path = excluded.path, stamp = excluded.stamp, sha256 = excluded.sha256, gallery_id = excluded.gallery_id""",
-        [file_id, event.id, path, stamp, sha256, gallery_id],
+        f"""INSERT INTO files (id, event_id, path, stamp, sha256, gallery_id, {own})
+        SELECT ?, ?, ?, ?, sha256, ?, {", ".join(_OWN)} FROM contents WHERE sha256 = ?
+        ON CONFLICT (id) DO UPDATE SET (path, stamp, sha256, gallery_id, takeout)
+        = (excluded.path, excluded.stamp, excluded.sha256, excluded.gallery_id, NULL)""",
+        [file_id, event.id, path, stamp, gallery_id, sha256],
     )
-    db.execute(
-        f"""UPDATE files SET ({", ".join(_OWN.values())}) = (SELECT {", ".join(_OWN)} FROM contents WHERE sha256 = ?)
-        WHERE event_id = ? AND path = ?""",
-        [sha256, event.id, path],
-    )
+
+
+def takeouts(db: Database, event: Event) -> dict[str, str | None]:
+    """By path, what `date` was last told; None if it is yet to be called."""
+    return dict(db.execute("SELECT path, takeout FROM files WHERE event_id = ?", [event.id]))
+
+
+def said_by_content(db: Database, event: Event, path: str) -> Metadata:
+    columns = ", ".join(f"contents.{name}" for name in _FIELDS)
+    query = f"SELECT {columns} FROM files JOIN contents USING (sha256) WHERE event_id = ? AND path = ?"
+    return Metadata(*db.execute(query, [event.id, path]).fetchone())
+
+
+def date(db: Database, event: Event, path: str, metadata: Metadata, takeout: str | None) -> None:
+    """Set a file's own time and place. If they change, the event's results no longer hold."""
+    own, values = f"({', '.join(_OWN.values())})", [getattr(metadata, name) for name in _OWN]
+    marks, where = f"({', '.join('?' * len(values))})", "WHERE event_id = ? AND path = ?"
+    query = f"UPDATE files SET {own} = {marks} {where} AND {own} IS NOT {marks}"
+    if db.execute(query, [*values, event.id, path, *values]).rowcount:
+        db.execute("UPDATE events SET solved_for = NULL WHERE id = ?", [event.id])
+    db.execute(f"UPDATE files SET takeout = ? {where}", [takeout, event.id, path])
 
 
 def remove(db: Database, file_ids: Iterable[int]) -> None:

@@ -92,7 +92,7 @@ def update(writer: Writer, row: Row, path: Path, photo: Photo, wanted: Label) ->
     theirs = labels.correction(packet, wanted.recorded, times)
     untouched = old is not None and digest(old) in row.state.get("digests", [])
     row.before = row.before if untouched else _without_ours(old)
-    labels.apply(packet, wanted, lambda: embedded.keywords(photo.path), theirs)
+    labels.apply(packet, wanted, lambda: embedded.keywords_in(photo.path), theirs)
     if packet.changed:
         new = packet.to_bytes()
         times = times if theirs else labels.remembering(times, wanted)

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 
 from ..errors import UnreadableFile
+from . import formats
 
 EXIF_HEADER = b"Exif\0\0"
 _XMP_HEADER = b"http://ns.adobe.com/xap/1.0/\0"
@@ -21,9 +22,18 @@ def fits(data: bytes, block: bytes, xmp: bool = False) -> bool:
     return not is_jpeg(data) or len(block) + len(_XMP_HEADER if xmp else EXIF_HEADER) <= _SEGMENT_BYTES
 
 
-def unfilled(data: bytes) -> bool:
-    """A JPEG that was given its full size before its bytes arrived, as over SMB. It decodes without complaint."""
-    return is_jpeg(data) and data.endswith(bytes(64)) and data.find(b"\xff\xd9", _segments(data)[1]) < 0
+def unfinished(data: bytes) -> str | None:
+    """The sign that a file is not whole, where its picture or its thumbnail would decode without complaint."""
+    # Over SMB, a file is given its full size before its bytes arrive.
+    if is_jpeg(data) and data.endswith(bytes(64)) and data.find(b"\xff\xd9", _segments(data)[1]) < 0:
+        return "it ends in zeros where the picture should go on"
+    at, is_heif = 0, formats.identify(data) == "HEIF"
+    while is_heif and at + 16 <= len(data):
+        size, kind, large = struct.unpack_from(">I4sQ", data, at)
+        at += max(8, large if size == 1 else size or len(data) - at)
+        if kind == b"mdat":
+            return "it ends before its picture does" if at > len(data) else None
+    return None
 
 
 def with_blocks(data: bytes, tiff: bytes | None, xmp: bytes) -> bytes:

@@ -9,108 +9,134 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..errors import UnreadableFile
-from ..times import to_seconds, zone_of
-from . import containers, exif, labels, xmp
-from .metadata import Metadata
+from . import containers, formats, limits, raw, tags, video
+from .metadata import Kind, Metadata
 
-SUFFIXES = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp"})
-MAX_BYTES = 1 << 30
-MAX_PIXELS = 260_000_000  # phones reach 200 million
-_FORMATS = ("JPEG", "PNG", "WEBP")
-
-# Pillow's own guard is process-wide, and starts below real photos. MAX_PIXELS is checked before each decoding.
-if Image.MAX_IMAGE_PIXELS is not None:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+_ORIENTATION = 0x0112
 warnings.filterwarnings("ignore", module=r"PIL\.(TiffImagePlugin|JpegImagePlugin)")  # odd EXIF, with no file named
 
 
 @dataclass(frozen=True)
 class Photo:
     metadata: Metadata
-    width: int  # as stored, before any rotation
+    width: int  # as its decoder gives it, which may be before any rotation; of a RAW file, the preview's
     height: int
     square: NDArray[np.uint8]  # the upright picture squeezed to (side, side, RGB)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, count: int = -1) -> bytes:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UnreadableFile(f"larger than the limit of {MAX_BYTES >> 30} GiB for a photo")
-        return path.read_bytes()
+        if count < 0 and path.stat().st_size > limits.MAX_BYTES:
+            raise UnreadableFile(limits.TOO_MANY_BYTES)
+        with path.open("rb") as file:
+            return file.read(count)
     except OSError as error:
         raise UnreadableFile(error.strerror or str(error), passing=True) from error
 
 
+def format_of(path: Path) -> str | None:
+    return formats.identify(read_bytes(path, formats.HEAD_BYTES))
+
+
+def is_video(path: Path) -> bool:
+    found = format_of(path)
+    return found == formats.VIDEO or (found is None and path.suffix.lower() in video.SUFFIXES)
+
+
 def decode(data: bytes, side_px: int) -> Photo:
-    if containers.unfilled(data):
-        raise UnreadableFile("damaged or incomplete: it ends in zeros where the picture should go on")
-    with opened(io.BytesIO(data)) as image:
+    if cause := containers.unfinished(data):
+        raise UnreadableFile(f"damaged or incomplete: {cause}")
+    with opened(data) as image:
         width, height = image.size
         image.draft("RGB", (side_px, side_px))
-        image.load()  # a PNG may keep its EXIF after the pixels
-        metadata = _as_recorded(exif.read(exif_block(image)), image)
-        return Photo(metadata, width, height, _upright(image, "RGB", (side_px, side_px)))
+        if image.format == "PNG":
+            image.load()  # it may keep its EXIF after the pixels
+        metadata = replace(tags.read(data, image), kind=Kind.RAW if tags.RAW_BLOCK in image.info else Kind.PHOTO)
+        return Photo(metadata, width, height, np.array(_upright(image, "RGB", (side_px, side_px))))
 
 
 def decode_grey(data: bytes, longer_side_px: int) -> NDArray[np.uint8]:
-    with opened(io.BytesIO(data)) as image:
-        width, height = (max(1, round(side * longer_side_px / max(image.size))) for side in image.size)
-        image.draft("L", (width, height))
-        return _upright(image, "L", (width, height))
+    with opened(data) as image:
+        image.draft("L", size := _fitted(image, longer_side_px))
+        return np.array(_upright(image, "L", size))
+
+
+def still(data: bytes, longer_side_px: int) -> bytes:
+    """The upright picture, at most this large, as a file that is quick and safe to decode."""
+    with opened(data) as image:
+        image.draft("RGB", size := _fitted(image, min(longer_side_px, max(image.size))))
+        _upright(image, "RGB", size).save(out := io.BytesIO(), "BMP")
+    return out.getvalue()
 
 
 @contextmanager
-def opened(source: Path | io.BytesIO) -> Iterator[ImageFile.ImageFile]:
-    too_large = f"larger than the limit of {MAX_PIXELS // 1_000_000} megapixels"
+def opened(data: bytes) -> Iterator[Image.Image]:
+    """Its pixels are not yet decoded, unless it is a RAW file without a preview."""
     try:
-        with Image.open(source, formats=_FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
+        with _open(data) as image:
+            limits.admit(*image.size)
             yield image
-    except UnidentifiedImageError as error:
-        empty = isinstance(source, io.BytesIO) and not source.getvalue()
-        raise UnreadableFile("the file is empty" if empty else "not a JPEG, PNG or WebP picture") from error
     except Image.DecompressionBombError as error:
-        raise UnreadableFile(too_large) from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise UnreadableFile(f"damaged or incomplete: {error}") from error
+        raise UnreadableFile(limits.TOO_MANY_PIXELS) from error
+    except UnidentifiedImageError as error:
+        raise UnreadableFile("damaged or incomplete: its header cannot be read") from error
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
+        raise UnreadableFile(f"damaged or incomplete: {' '.join(str(error).split())}") from error
 
 
-def packet(image: Image.Image) -> xmp.Packet:
-    """The XMP inside a picture. If it is damaged, the picture counts as having none."""
-    with suppress(UnreadableFile):
-        labels.mark_of(found := xmp.Packet(image.info.get("xmp", b"").rstrip(b"\0")))
-        return found
-    return xmp.Packet()
+def _open(data: bytes) -> Image.Image:
+    name = formats.identify(data)
+    if name == "JXL":
+        raise UnreadableFile("JPEG XL is not supported")
+    if data and raw.is_raw(data):
+        return _preview(data)
+    if name in (None, formats.VIDEO):
+        raise UnreadableFile("not a picture or video of a known format" if data else "the file is empty")
+    if name == "HEIF":  # not through Pillow's registry, which belongs to the whole program
+        from pillow_heif.as_plugin import HeifImageFile
+
+        return HeifImageFile(io.BytesIO(data))
+    return Image.open(io.BytesIO(data), formats=[str(name)])
 
 
-def _as_recorded(metadata: Metadata, image: Image.Image) -> Metadata:
-    """A corrected copy that is uploaded again has the time that its camera gave it, or it would be corrected twice."""
-    if b"semsync" in image.info.get("xmp", b"") and (mark := labels.mark_of(packet(image))) and mark.source:
-        label = labels.label_of(mark)
-        if label.time and label.recorded and abs(to_seconds(label.time) - (metadata.recorded_s or 0)) < 1:
-            return replace(metadata, recorded_s=to_seconds(label.recorded), utc_offset_s=zone_of(label.recorded))
-    return metadata
+def _preview(data: bytes) -> Image.Image:
+    """A preview lies as the sensor did, and the RAW file's orientation outranks its own."""
+    image, orientation = raw.preview(data)
+    image.info[tags.RAW_BLOCK] = block = raw.exif_block(data)
+    with suppress(Exception):  # damaged EXIF does not cost the picture
+        (own := Image.Exif()).load(block)
+        orientation = own.get(_ORIENTATION, orientation)
+    if isinstance(orientation, int) and 1 <= orientation <= 8:
+        # Sensors are wider than tall, so a tall preview has been turned already.
+        image.info["orientation"] = 1 if orientation > 4 and image.height > image.width else orientation
+    return image
 
 
-def exif_block(image: Image.Image) -> bytes:
-    if "Raw profile type exif" in image.info:  # ImageMagick's and exiv2's form in a PNG, which only getexif reads
-        return image.getexif().tobytes()
-    return image.info.get("exif", b"")
+def _fitted(image: Image.Image, longer_side_px: int) -> tuple[int, int]:
+    width, height = (max(1, round(side * longer_side_px / max(image.size))) for side in image.size)
+    return width, height
 
 
-def _upright(image: Image.Image, mode: str, size: tuple[int, int]) -> NDArray[np.uint8]:
-    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
-        image = image.point(lambda value: value / 256)
-    small = image.convert(mode).resize(size, Image.Resampling.BICUBIC, reducing_gap=2.0)
+def _upright(image: Image.Image, mode: str, size: tuple[int, int]) -> Image.Image:
+    """The decoders of HEIF and TIFF turn the picture themselves as they load it, and drop the tag."""
+    image.load()
+    small = _eight_bit(image)
+    small = (small if small.mode == mode else small.convert(mode)).resize(size, Image.Resampling.BICUBIC, None, 2.0)
     # Given only the orientation, exif_transpose has no other tags to trip over when it writes them back.
     orientation = Image.Exif()
-    try:
-        orientation[0x0112] = int(image.getexif().get(0x0112, 1)) & 0xF
-    except Exception:  # damaged EXIF does not cost the picture
-        return np.array(small)
+    with suppress(Exception):  # damaged EXIF does not cost the picture
+        orientation[_ORIENTATION] = int(image.info.get("orientation") or image.getexif().get(_ORIENTATION, 1)) & 0xF
     small.info = {"exif": orientation.tobytes()}
-    return np.array(ImageOps.exif_transpose(small))
+    return ImageOps.exif_transpose(small)
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """Deep grey, which `convert` would clip."""
+    if image.mode == "F":
+        return image.point(lambda value: value * 255)
+    if image.mode.startswith("I"):
+        return (image if image.mode == "I;16" else image.convert("I")).point(lambda value: value / 256)
+    return image

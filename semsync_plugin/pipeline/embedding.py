@@ -1,17 +1,19 @@
 """Giving each picture its look."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 from ..catalog import features
 from ..catalog.files import Entry
-from . import tasks
+from . import reading, tasks
+from .decoding import Reading, Square
 from .job import Job
 
 _PICTURES_AT_ONCE = 64
 
 
-def embed(job: Job, squares: Mapping[int, tasks.Square]) -> None:
+def embed(job: Job, squares: Mapping[int, Square]) -> None:
     """Embed those of the decoded pictures that have no look yet."""
     wanted = features.missing(job.db, job.workers.extractor, squares) if squares else []
     if not wanted:
@@ -27,15 +29,21 @@ def looks(job: Job, entries: Sequence[Entry]) -> dict[int, bytes]:
     by_picture = {entry.picture_id: entry for entry in entries}
     if not by_picture:
         return {}
-    wanted = [by_picture[picture] for picture in features.missing(job.db, job.workers.extractor, by_picture)]
-    readings = job.workers.map(partial(tasks.read, ()), [job.event.path / entry.path for entry in wanted])
+    wanted: dict[str, list[Entry]] = defaultdict(list)  # a video is read once for all its frames
+    for picture in features.missing(job.db, job.workers.extractor, by_picture):
+        wanted[by_picture[picture].path].append(by_picture[picture])
+    readings = job.workers.map(partial(reading.read, job.workers, (), ()), [job.event.path / path for path in wanted])
     squares = {}
-    for entry, reading in job.track("Describing scenes", zip(wanted, readings, strict=True), len(wanted)):
-        if isinstance(reading, tasks.Reading) and reading.square is not None and reading.sha256 == entry.sha256:
-            squares[entry.picture_id] = reading.square
+    for own, found in job.track("Describing scenes", zip(wanted.values(), readings, strict=True), len(wanted)):
+        if isinstance(found, Reading) and found.content and found.sha256 == own[0].sha256:
+            # A newer decoder may give other pixels, and so another digest.
+            at = {None: found.content.picture} | dict(found.content.frames)
+            for entry in own:
+                digest = entry.picture if entry.picture in found.squares else at.get(entry.at_s, at[None])
+                squares[entry.picture_id] = found.squares[digest]
         else:
             job.complete = False
-        if len(squares) == _PICTURES_AT_ONCE:
+        if len(squares) >= _PICTURES_AT_ONCE:
             embed(job, squares)
             squares = {}
     embed(job, squares)

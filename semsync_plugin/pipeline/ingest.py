@@ -7,8 +7,11 @@ from itertools import islice
 from ..catalog import files
 from ..catalog.database import writing
 from ..errors import UnreadableFile
-from . import embedding, tasks
+from . import embedding
+from .decoding import Square
 from .job import Job
+from .reading import read
+from .redating import redate
 from .scan import Listing, size_in
 
 _FILES_A_COMMIT = 64
@@ -20,10 +23,12 @@ def ingest(job: Job, listing: Listing) -> None:
     known = {entry.path: entry for entry in files.entries(db, event)}
     problems: dict[str, tuple[str | None, str]] = {path: (None, cause) for path, cause in listing.problems.items()}
     problems |= {path: old for path, old in files.skipped(db, event).items() if listing.stamps.get(path, "") == old[0]}
+    outdated = files.outdated(db, event)
+    current = {path: entry.stamp for path, entry in known.items() if path not in outdated}
     changed = [
         path
         for path, stamp in listing.stamps.items()
-        if path not in problems and path not in listing.pending and (path not in known or known[path].stamp != stamp)
+        if path not in problems and path not in listing.pending and current.get(path) != stamp
     ]
     gone: dict[int, list[int]] = defaultdict(list)  # file ids by picture: one that turns up elsewhere was renamed
     for entry in known.values():
@@ -31,11 +36,12 @@ def ingest(job: Job, listing: Listing) -> None:
             gone[entry.picture_id].append(entry.id)
 
     spoilt = []
-    read = partial(tasks.read, files.known_contents(db) if changed else frozenset())
-    readings = zip(changed, job.workers.map(read, [event.path / path for path in changed]), strict=True)
+    hashes, video_sizes = (files.known_contents(db), files.video_sizes(db)) if changed else ((), ())
+    task = partial(read, job.workers, hashes, video_sizes)
+    readings = zip(changed, job.workers.map(task, [event.path / path for path in changed]), strict=True)
     tracked = job.track("Reading photos", readings, len(changed))
     while chunk := list(islice(tracked, _FILES_A_COMMIT)):
-        squares = {}
+        squares: dict[int, Square] = {}
         with writing(db):
             for path, reading in chunk:
                 if isinstance(reading, UnreadableFile):
@@ -45,8 +51,7 @@ def ingest(job: Job, listing: Listing) -> None:
                 if reading.content:
                     files.add_content(db, reading.content)
                 picture_id = files.picture_of(db, reading.sha256)
-                if reading.square is not None:
-                    squares[picture_id] = reading.square
+                squares |= {files.picture_id(db, digest): square for digest, square in reading.squares.items()}
                 file_id = known[path].id if path in known else gone[picture_id].pop(0) if gone[picture_id] else None
                 files.put(db, event, path, listing.stamps[path], reading.sha256, file_id)
         job.work.read += len(chunk)
@@ -58,6 +63,7 @@ def ingest(job: Job, listing: Listing) -> None:
     awaited = {entry.id for entry in known.values() if size_in(entry.stamp) in sizes}
     removed = spoilt + [file_id for file_ids in gone.values() for file_id in file_ids if file_id not in awaited]
     job.work.removed = len(removed)
+    problems |= {path: (None, cause) for path, cause in redate(job, listing).items()}
     with writing(db):
         files.remove(db, removed)
         files.tidy_galleries(db, event)

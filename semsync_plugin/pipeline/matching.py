@@ -8,7 +8,7 @@ from ..catalog.files import Entry
 from ..matching import shortlist, sift, verification
 from ..matching.connections import connect
 from ..shots import Matches, Shots
-from . import tasks
+from . import reading, tasks
 from .job import Job
 
 _PAIRS_AT_ONCE = 1024
@@ -35,10 +35,11 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
 
 
 def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entries: Iterable[Entry]) -> None:
-    """Store what `describer` makes of each file's bytes under the name `extractor`, unless the catalog has it."""
-    source = {entry.picture_id: (job.event.path / entry.path, entry.sha256) for entry in entries}
+    """Store what `describer` makes of each picture's file under the name `extractor`, unless the catalog has it."""
+    source = {entry.picture_id: entry for entry in entries}
     wanted = features.missing(job.db, extractor, sorted(source))
-    found = job.workers.map(partial(tasks.describe, describer), [source[picture] for picture in wanted])
+    describe = partial(reading.describe, job.workers, describer, job.event.path)
+    found = job.workers.map(describe, [source[picture] for picture in wanted])
     for picture, data in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
         if data is None:
             job.complete = False

@@ -1,15 +1,16 @@
-"""Listing the photos in an event's folder."""
+"""Listing the photos and videos in an event's folder."""
 
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..media import photos
+from ..media import dating, formats, video
 from ..text import printable
 
 MARKER = ".semsync-album"  # in each folder that Semsync writes
@@ -21,27 +22,32 @@ _IGNORED = frozenset(
     {"@eadir", "@recycle", "@recently-snapshot", "@__thumb", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
     | {"system volume information", "lost+found"}
 )
-_OTHER_MEDIA = frozenset(
-    {".heic", ".heif", ".hif", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".jxl"}
-    | {".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".rw2", ".orf", ".pef", ".srw"}
-    | {".mp4", ".mov", ".m4v", ".avi", ".mts", ".m2ts", ".mkv", ".3gp", ".webm"}
-)
+_SUFFIXES = formats.PHOTO_SUFFIXES | video.SUFFIXES
 
 
 @dataclass
 class Listing:
     """Paths are within the event, with / between folders."""
 
-    stamps: dict[str, str] = field(default_factory=dict)  # of the photos
+    stamps: dict[str, str] = field(default_factory=dict)  # of the photos and videos
     problems: dict[str, str] = field(default_factory=dict)  # the cause, for what cannot be read
     sidecars: dict[str, str] = field(default_factory=dict)  # their stamps, by the photo's path
+    json_files: dict[str, str] = field(default_factory=dict)  # their stamps; some may be Google Takeout's
     pending: set[str] = field(default_factory=set)  # photos that may not be whole yet
     marked: list[str] = field(default_factory=list)  # album folders that are in no marked albums folder
     blank: bool = True  # nothing at all is there, as when a network mount has dropped out
 
     @cached_property
     def fingerprint(self) -> str:
-        return _digest([self.stamps, self.problems, self.sidecars, self.marked, self.blank])
+        return _digest([self.stamps, self.problems, self.sidecars, self.json_files, self.marked, self.blank])
+
+    def takeouts(self) -> dict[str, str]:
+        """The Takeout file of each photo or video that has one."""
+        names = defaultdict(list)
+        for path in [*self.stamps, *self.json_files] if self.json_files else []:
+            folder, slash, name = path.rpartition("/")
+            names[folder + slash].append(name)
+        return {at + name: at + own for at in names for name, own in dating.takeout_files(names[at]).items()}
 
     def hides(self, path: str) -> bool:
         """Whether the file may still be there, though it was not listed."""
@@ -116,7 +122,9 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...], albums: Path | Non
         try:
             if child.name.endswith(".xmp") and (seen := stamp_at(Path(child))):
                 listing.sidecars[path.removesuffix(".xmp")] = seen
-            if not child.is_dir() and suffix not in photos.SUFFIXES | _OTHER_MEDIA:
+            if suffix == ".json" and child.is_file():
+                listing.json_files[path] = stamp(child.stat())
+            if not child.is_dir() and suffix not in _SUFFIXES:
                 continue
             if not is_utf8(child.name):
                 listing.problems[printable(path)] = MISNAMED
@@ -129,8 +137,6 @@ def _walk(folder: Path, prefix: str, above: tuple[Path, ...], albums: Path | Non
                     _walk(Path(child.path), f"{path}/", (*above, real), albums, listing)
                 elif not any(map(_is_albums_root, (real, *real.parents))):
                     listing.marked.append(path)
-            elif suffix in _OTHER_MEDIA:
-                listing.problems[path] = f"{suffix[1:].upper()} is not supported: only JPEG, PNG and WebP are"
             elif (status := child.stat()) and child.is_file():
                 listing.stamps[path] = stamp(status)
         except OSError as error:

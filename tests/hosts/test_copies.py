@@ -8,7 +8,7 @@ from publishing import album_folders, exiftool, needs_exiftool, publish, set_tim
 from support import offsets
 
 from semsync_plugin import Catalog, Outputs, Settings
-from semsync_plugin.media import embedded, exif, photos
+from semsync_plugin.media import embedded, exif, tags
 from semsync_plugin.media.labels import Label
 from semsync_plugin.times import to_datetime
 
@@ -29,7 +29,7 @@ def picture(kind, padding=0, **options):
 
 def embedded_time(data):
     with Image.open(io.BytesIO(data)) as image:
-        said = exif.read(photos.exif_block(image))
+        said = exif.read(tags.exif_block(image))
     return to_datetime(said.recorded_s, said.utc_offset_s)
 
 

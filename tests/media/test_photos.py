@@ -115,7 +115,7 @@ def huge_png():
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "empty"), (b"hello", "not a JPEG"), (encoded()[:1500], "incomplete"), (huge_png(), "260 megapixels")],
+    [(b"", "empty"), (b"hello", "not a picture"), (encoded()[:1500], "incomplete"), (huge_png(), "260 megapixels")],
     ids=["empty", "text", "half", "huge"],
 )
 def test_an_unreadable_file_has_a_cause(data, cause):

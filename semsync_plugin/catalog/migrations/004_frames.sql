@@ -7,10 +7,11 @@ CREATE TABLE frames (
 ) WITHOUT ROWID;
 CREATE INDEX frames_picture ON frames (picture_id);
 
--- The name and stamp of the Takeout file that was read for it.
+-- The name and stamp of the Takeout file that was read for it; '' for none, and NULL until it has been dated.
 ALTER TABLE files ADD COLUMN takeout TEXT;
 
 -- 1: read by a Semsync that knew fewer tags, and so to be read again. Its picture and features stay.
 ALTER TABLE contents ADD COLUMN outdated INTEGER NOT NULL DEFAULT 0;
 UPDATE contents SET outdated = 1;
+UPDATE events SET solved_for = NULL;
 UPDATE skipped SET stamp = NULL;
