@@ -4,18 +4,21 @@ from .api import Catalog
 from .clocks.status import ClockStatus
 from .errors import SemsyncError
 from .hookspecs import hookimpl
-from .media.metadata import Kind
+from .language.words import QueryError, split_query
+from .media.metadata import Kind, TimeSource
 from .pipeline.method_options import MethodOptions
 from .pipeline.settings import Outputs, Settings, Timing
 from .records import (
     Album,
     Change,
     EventReport,
+    EventSummary,
     File,
     GalleryClock,
     GalleryConnection,
     Notice,
     Photo,
+    PlacedBy,
     Publication,
     Skipped,
     State,
@@ -32,6 +35,7 @@ __all__ = [
     "Change",
     "ClockStatus",
     "EventReport",
+    "EventSummary",
     "File",
     "GalleryClock",
     "GalleryConnection",
@@ -40,16 +44,20 @@ __all__ = [
     "Notice",
     "Outputs",
     "Photo",
+    "PlacedBy",
     "Publication",
+    "QueryError",
     "SemsyncError",
     "Settings",
     "Skipped",
     "State",
     "Stretch",
     "SubEvent",
+    "TimeSource",
     "Timing",
     "UndoReport",
     "Work",
     "hookimpl",
+    "split_query",
     "to_json",
 ]

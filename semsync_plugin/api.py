@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from .catalog import clocks, database, events, locks, notices, queries, summaries
+from .catalog.events import Event
 from .errors import SemsyncError
+from .language import words
 from .pipeline.settings import Outputs, Progress, Settings, Timing
-from .records import EventReport, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
+from .records import EventReport, EventSummary, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
 
 if TYPE_CHECKING:
     from .evaluation.scoring import Evaluation
@@ -104,7 +106,15 @@ class Catalog:
 
     def query(self, *terms: str) -> list[File]:
         """The files for which every `field:value` term holds, in corrected order."""
-        return queries.files(self._db, terms)
+        return queries.files(self._db, words.given(terms))
+
+    def search(self, text: str) -> list[File]:
+        """Like `query`, for the terms in one string, with quotes around values that hold spaces."""
+        return queries.files(self._db, words.typed(text))
+
+    def events(self) -> list[EventSummary]:
+        """By name."""
+        return summaries.overview(self._db)
 
     def clocks(self, event: StrPath | None = None) -> list[GalleryClock]:
         """One record a gallery."""
@@ -158,7 +168,7 @@ class Catalog:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _event(self, event: StrPath | None) -> events.Event | None:
+    def _event(self, event: StrPath | None) -> Event | None:
         return None if event is None else events.find(self._db, event)
 
     def _warm_workers(self, settings: Settings) -> "Workers":

@@ -6,7 +6,17 @@ from enum import StrEnum
 from pathlib import Path
 
 from .clocks.status import ClockStatus
-from .media.metadata import Kind
+from .media.metadata import Kind, TimeSource
+from .times import MINUTE
+
+
+class PlacedBy(StrEnum):
+    CLOCK = "clock"  # its recorded time and its gallery's offset
+    HAND = "hand"
+    CAPTURE = "capture"  # with the other half of a Live Photo or a RAW+JPEG pair
+    COPY = "copy"  # where its original lies
+    LOOK = "look"  # beside the photos that it resembles
+    DAY = "day"  # only the day is known
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,31 @@ class File:
     subevent: int | None
     latitude: float | None
     longitude: float | None
+    id: int  # survives a rename
+    kind: Kind
+    duration_s: float | None  # of a video
+    time_source: TimeSource | None  # of `recorded_time`
+    precision_s: float | None  # the true reading lies within this long after `recorded_time`
+    placed_by: PlacedBy | None  # None if it has no `time`
+
+    @property
+    def day_only(self) -> bool:
+        """Whether the hour in `time` means nothing."""
+        return self.placed_by is PlacedBy.DAY or (self.placed_by is PlacedBy.CLOCK and (self.precision_s or 0) > MINUTE)
+
+
+@dataclass(frozen=True)
+class EventSummary:
+    event: str
+    id: int
+    path: Path
+    start: datetime | None  # corrected
+    end: datetime | None
+    anchored: bool  # False if the order is known, but nothing vouches for the time of day
+    files: int
+    contributors: int
+    galleries: int
+    subevents: int
 
 
 @dataclass(frozen=True)
@@ -72,6 +107,7 @@ class SubEvent:
     end: datetime
     files: int
     galleries: int
+    name: str = ""  # a person's, or else the default
 
 
 @dataclass(frozen=True)

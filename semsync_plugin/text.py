@@ -1,11 +1,14 @@
 """Comparing and showing names that people typed."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import is_dataclass
 from datetime import datetime
 from difflib import get_close_matches
+
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def folded(text: str | None) -> str:
@@ -15,7 +18,7 @@ def folded(text: str | None) -> str:
 
 def printable(text: object) -> str:
     """Safe for a terminal: control characters and undecodable bytes are shown as escapes."""
-    return "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in str(text))
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def counted(count: int, noun: str) -> str:
@@ -32,8 +35,11 @@ def unknown(noun: str, name: str, known: Iterable[str]) -> str:
 
 def to_json(value: object) -> str:
     """Records become objects, times ISO 8601, and paths text."""
-    return json.dumps(value, default=_spelt)
+    return _ENCODER.encode(value)
 
 
 def _spelt(value: object) -> object:
-    return vars(value) if is_dataclass(value) else value.isoformat() if isinstance(value, datetime) else str(value)
+    return value.isoformat() if isinstance(value, datetime) else vars(value) if is_dataclass(value) else str(value)
+
+
+_ENCODER = json.JSONEncoder(default=_spelt)

@@ -1,34 +1,92 @@
-"""An event's connections and sub-events, as records."""
+"""Events, and their connections and sub-events, as records."""
+
+from dataclasses import replace
+from datetime import datetime
 
 from sqlite_utils import Database
 
-from ..records import GalleryConnection, SubEvent
+from ..hosts.names import albums
+from ..records import EventSummary, GalleryConnection, SubEvent
 from ..times import to_datetime
+from . import events, publishing
 from .events import Event
 
 
-def connections(db: Database, event: Event | None) -> list[GalleryConnection]:
-    return [GalleryConnection(**row) for row in _view(db, "gallery_connections", event)]
-
-
-def subevents(db: Database, event: Event | None) -> list[SubEvent]:
-    ends = (
-        f"""(SELECT {column} FROM placements WHERE subevent_id = subevent ORDER BY order_s {direction} LIMIT 1)"""
-        for direction in ("ASC", "DESC")
-        for column in ("time_s", "utc_offset_s")
-    )
-    rows = db.execute(
-        f"""SELECT event, subevent, position, files, galleries, {", ".join(ends)} FROM subevent_spans
-        WHERE :event IS NULL OR event = :event ORDER BY event, position""",
-        {"event": event and event.name},
-    )
+def overview(db: Database) -> list[EventSummary]:
+    counts = """SELECT (SELECT count(*) FROM files WHERE event_id = :id), count(DISTINCT nullif(contributor, '')),
+        count(*), (SELECT count(*) FROM subevents WHERE event_id = :id) FROM galleries WHERE event_id = :id"""
     return [
-        SubEvent(name, number, position, to_datetime(*ends[:2]), to_datetime(*ends[2:]), files, galleries)
-        for name, number, position, files, galleries, *ends in rows
+        EventSummary(
+            event.name,
+            event.id,
+            event.path,
+            _end(db, event, "ASC"),
+            _end(db, event, "DESC"),
+            event.anchored,
+            *db.execute(counts, {"id": event.id}).fetchone(),
+        )
+        for event in events.every(db)
     ]
 
 
-def _view(db: Database, view: str, event: Event | None) -> list[dict]:
-    return list(
-        db.query(f"SELECT * FROM {view} WHERE :event IS NULL OR event = :event", {"event": event and event.name})
+def connections(db: Database, event: Event | None) -> list[GalleryConnection]:
+    rows = db.query(
+        "SELECT * FROM gallery_connections WHERE :event IS NULL OR event = :event", {"event": event and event.name}
     )
+    return [GalleryConnection(**row) for row in rows]
+
+
+def subevents(db: Database, event: Event | None) -> list[SubEvent]:
+    if event is None:
+        return [subevent for each in events.every(db) for subevent in subevents(db, each)]
+    rows = db.execute(
+        """SELECT subevent_id, count(*), count(DISTINCT gallery_id) FROM files JOIN placements ON file_id = id
+        WHERE event_id = ? GROUP BY subevent_id""",
+        [event.id],
+    )
+    counts = {number: (files, galleries) for number, files, galleries in rows}
+    starts, ends = _starts(db, event, "ASC"), {s.id: s.start for s in _starts(db, event, "DESC")}
+    called = _names(db, event, starts)
+    return [
+        replace(s, end=ends[s.id], files=counts[s.id][0], galleries=counts[s.id][1], name=called[s.id])
+        for s in starts
+        if s.id in counts and s.id in ends  # another process may have regrouped meanwhile
+    ]
+
+
+def names(db: Database, event: Event) -> dict[int, str]:
+    """By sub-event id: a person's, or else what its album is or would be called."""
+    return _names(db, event, _starts(db, event, "ASC"))
+
+
+def _names(db: Database, event: Event, starts: list[SubEvent]) -> dict[int, str]:
+    rows = db.execute(
+        "SELECT id, chosen FROM subevents JOIN album_names ON subevent_id = id WHERE event_id = ?", [event.id]
+    )
+    chosen = dict(rows.fetchall())
+    defaults = albums(starts, event.anchored, publishing.names(db, event))
+    return {number: chosen.get(number) or name for number, (name, _) in defaults.items()}
+
+
+def _starts(db: Database, event: Event, direction: str) -> list[SubEvent]:
+    """Each sub-event as far as its first file, or its last, tells."""
+    rows = db.execute(
+        f"""SELECT id, position, time_s, utc_offset_s FROM subevents CROSS JOIN placements ON file_id = (
+            SELECT file_id FROM placements WHERE subevent_id = subevents.id ORDER BY order_s {direction} LIMIT 1
+        ) WHERE event_id = ? ORDER BY position""",
+        [event.id],
+    )
+    return [
+        SubEvent(event.name, number, position, time := to_datetime(time_s, zone_s), time, 0, 0)
+        for number, position, time_s, zone_s in rows
+    ]
+
+
+def _end(db: Database, event: Event, direction: str) -> datetime | None:
+    """A clock that could not be set counts only if there is no other: it may say 1970."""
+    row = db.execute(
+        f"""SELECT time_s, utc_offset_s FROM files JOIN placements ON file_id = id WHERE event_id = ?
+        ORDER BY clock_status = 'unsynced', order_s {direction} LIMIT 1""",
+        [event.id],
+    ).fetchone()
+    return to_datetime(*row) if row else None

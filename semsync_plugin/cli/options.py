@@ -75,6 +75,32 @@ _OUTPUTS = (
     dry_run,
 )
 
+_FORMATS = {
+    "json": "Print one JSON array.",
+    "csv": "Print CSV that is safe to open in a spreadsheet.",
+    "paths": "Print one path a line.",
+    "null": "Print paths that end in NUL, for xargs -0.",
+}
+
+
+def formats(*names: str) -> Callable[[_F], _F]:
+    """A flag for each of these output formats."""
+
+    def add(command: _F) -> _F:
+        for name in reversed(names):
+            command = click.option(f"--{name}", is_flag=True, help=_FORMATS[name])(command)
+        return command
+
+    return add
+
+
+def chosen_format(flags: dict[str, bool]) -> str | None:
+    """None for a table."""
+    chosen = [name for name, given in flags.items() if given and not (name == "paths" and flags["null"])]
+    if len(chosen) > 1:
+        raise click.UsageError(f"Choose one of {' and '.join(f'--{name}' for name in chosen)}.")
+    return chosen[0] if chosen else None
+
 
 def catalog(command: _F) -> _F:
     """The settings file comes with it, since that may name the catalog."""

@@ -1,23 +1,33 @@
 """Results for people to read. Every name goes out as plain text, never as markup."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterable, Sequence
 
 import click
 from rich import box
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
 from .. import wording
 from ..errors import SemsyncError
-from ..records import Change, EventReport, File, GalleryClock, GalleryConnection, Notice, State, SubEvent
+from ..records import (
+    Change,
+    EventReport,
+    EventSummary,
+    File,
+    GalleryClock,
+    GalleryConnection,
+    Notice,
+    PlacedBy,
+    State,
+    SubEvent,
+)
 from ..text import counted, printable
 
 _STYLES = {"reference": "bold", "trusted": "green", "synced": "green", "likely": "yellow", "unsynced": "red"}
-_NUMBERS = {"Files", "Cameras", "Id", "Magnitude", "Matches", "Spread"}
+_NUMBERS = {"Files", "Cameras", "People", "Sub-events", "No.", "Id", "Magnitude", "Matches", "Spread"}
 
 
 def warn(message: str) -> None:
@@ -60,11 +70,7 @@ def show_report(report: EventReport, clocks: Sequence[GalleryClock], subevents: 
     if clocks:
         _clocks(clocks)
     if subevents:
-        rows = [
-            (f"{s.position}. {s.start:%a %Y-%m-%d %H:%M}", wording.duration(_length_s(s)), s.files, s.galleries, s.id)
-            for s in subevents
-        ]
-        show_table(("Sub-event", "Length", "Files", "Cameras", "Id"), rows)
+        _subevents(subevents)
 
 
 def show_records(records: Sequence) -> None:
@@ -72,11 +78,14 @@ def show_records(records: Sequence) -> None:
         warn("Nothing found.")
     elif isinstance(records[0], File):
         _files(records)
+    elif isinstance(records[0], EventSummary):
+        _events(records)
     else:
+        tables: dict[type, Callable] = {GalleryClock: _clocks, GalleryConnection: _connections, SubEvent: _subevents}
         for event in Counter(record.event for record in records):
             click.secho(printable(event), bold=True)
             own = [record for record in records if record.event == event]
-            (_clocks if isinstance(records[0], GalleryClock) else _connections)(own)
+            tables[type(own[0])](own)
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -103,19 +112,53 @@ def _connections(connections: Sequence[GalleryConnection]) -> None:
     show_table(("Gallery", "With", "Magnitude", "Matches", "Spread"), rows)
 
 
+def _events(events: Sequence[EventSummary]) -> None:
+    rows = [(e.event, _days(e), e.files, e.contributors, e.galleries, e.subevents, e.path) for e in events]
+    show_table(("Event", "When", "Files", "People", "Cameras", "Sub-events", "Folder"), rows)
+
+
+def _subevents(subevents: Sequence[SubEvent]) -> None:
+    rows = [
+        (s.position, s.name, f"{s.start:%Y-%m-%d %H:%M}", wording.duration(_length_s(s)), s.files, s.galleries, s.id)
+        for s in subevents
+    ]
+    show_table(("No.", "Sub-event", "Start", "Length", "Files", "Cameras", "Id"), rows)
+
+
 def _files(files: Sequence[File]) -> None:
     """Plain columns: this list can be very long, and a path must stay on one line."""
-    rows = [("Time", "Status", "Sub-event", "Contributor", "Path")]
-    rows += [
-        (_time(f.time), f.clock_status, str(f.subevent or "-"), printable(f.contributor or "-"), printable(f.path))
-        for f in files
+    columns = [
+        ["Time", *map(_time, files)],
+        ["Status", *(file.clock_status for file in files)],
+        ["Sub-event", *(str(file.subevent or "-") for file in files)],
+        ["Contributor", *(file.contributor or "-" for file in files)],
+        ["Kind", *(f"{f.kind} {wording.duration(f.duration_s)}" if f.duration_s else f.kind for f in files)],
+        ["Id", *(str(file.id) for file in files)],
     ]
-    widths = [max(map(cell_len, column)) for column in list(zip(*rows, strict=True))[:-1]]
-    click.echo("\n".join("  ".join([*map(set_cell_size, row, widths), row[-1]]) for row in rows))
+    paths = ["Path", *(printable(file.path) for file in files)]
+    click.echo("\n".join(map("  ".join, zip(*map(_padded, columns), paths, strict=True))))
 
 
-def _time(time: datetime | None) -> str:
-    return time.isoformat(" ", "seconds") if time else "undated"
+def _padded(column: Sequence[str]) -> list[str]:
+    shown = {text: printable(text) for text in set(column)}
+    widths = {text: len(safe) if safe.isascii() else cell_len(safe) for text, safe in shown.items()}
+    widest = max(widths.values())
+    return [shown[text] + " " * (widest - widths[text]) for text in column]
+
+
+def _time(file: File) -> str:
+    if not file.time:
+        return "undated"
+    if file.day_only:
+        return f"{file.time.date()} (day only)"
+    if file.placed_by is PlacedBy.LOOK:
+        return f"{file.time.replace(tzinfo=None).isoformat(' ', 'minutes')} (by look)"
+    return file.time.isoformat(" ", "seconds")
+
+
+def _days(event: EventSummary) -> str:
+    days = " to ".join(dict.fromkeys(str(time.date()) for time in (event.start, event.end) if time))
+    return (days if event.anchored else f"{days} (unconfirmed)") if days else "undated"
 
 
 def _length_s(subevent: SubEvent) -> float:

@@ -38,7 +38,7 @@ def test_results_go_to_stdout_warnings_to_stderr_and_names_stay_text(catalog, fo
     (folder / "guest").rename(folder / "[red]:smile:[x\x1b[2J")
     (folder / "broken.jpg").write_bytes(b"oops")
     done = semsync("sync", "--each", folder.parent, "--catalog", catalog.path)
-    assert f"{folder / 'broken.jpg'}: not a JPEG" in done.stderr
+    assert f"{folder / 'broken.jpg'}: not a picture" in done.stderr
     assert "broken" not in done.stdout
     for shown in (done, *(semsync(verb, "--catalog", catalog.path) for verb in ("clocks", "connections", "query"))):
         assert "[red]:smile:[x\\x1b[2J" in shown.stdout
