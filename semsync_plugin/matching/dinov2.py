@@ -4,6 +4,7 @@ Loading the same weights through `transformers` takes seconds at every start.
 """
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from torch import nn
 from torch.nn import functional
 
 from ..errors import SemsyncError
+from . import batching
 
 _IMAGENET_MEAN = (0.485, 0.456, 0.406)
 _IMAGENET_STD = (0.229, 0.224, 0.225)
@@ -28,6 +30,8 @@ class Dinov2:
         self._dtype = torch.float16 if device.type == "cuda" else torch.float32
         try:
             self._load(folder)
+        except torch.OutOfMemoryError:
+            raise SemsyncError(batching.NO_MEMORY) from None
         except (KeyError, TypeError, ValueError, OSError, SafetensorError) as error:
             raise SemsyncError(f"{folder} holds no usable DINOv2 model ({type(error).__name__}: {error}).") from error
 
@@ -42,10 +46,13 @@ class Dinov2:
         self._positions = weights["embeddings.position_embeddings"]
         self._class_token = weights["embeddings.cls_token"] + self._positions[:, :1]
 
-    @torch.inference_mode()
     def __call__(self, images: NDArray[np.uint8]) -> NDArray[np.float32]:
         """For RGB images (n, height, width, 3): the class token and the mean patch token, (n, 2, size)."""
-        pixels = torch.from_numpy(images).to(self._device).to(self._dtype) / 255
+        return np.stack(batching.run(self._forward, list(images), len(images), self._device))
+
+    @torch.inference_mode()
+    def _forward(self, images: Sequence[NDArray[np.uint8]]) -> list[NDArray[np.float32]]:
+        pixels = torch.from_numpy(np.stack(images)).to(self._device).to(self._dtype) / 255
         pixels = (pixels - pixels.new_tensor(_IMAGENET_MEAN)) / pixels.new_tensor(_IMAGENET_STD)
         patches = functional.conv2d(pixels.permute(0, 3, 1, 2), self._patches[0], self._patches[1], self._patch_size)
         patches = (patches + self._patch_positions(*patches.shape[2:])).flatten(2).transpose(1, 2)
@@ -53,7 +60,7 @@ class Dinov2:
         for layer in self._layers:
             tokens = layer(tokens)
         tokens = functional.layer_norm(tokens, tokens.shape[-1:], self._norm[0], self._norm[1], self._eps)
-        return torch.stack([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1).float().cpu().numpy()
+        return list(torch.stack([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1).float().cpu().numpy())
 
     def _patch_positions(self, rows: int, columns: int) -> torch.Tensor:
         trained = self._positions[:, 1:]

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from . import descriptors, sift, verification
+from . import batching, descriptors, sift, verification
 
 SIDE_PX = 800
 MAX_KEYPOINTS = 2048
 _ENOUGH_INLIERS, _MAX_HOMOGRAPHIES = 8, 8  # where the search for one more homography ends
 _DESCRIPTOR_LENGTH = 512  # OpenCV's, at which the values fit a byte
+_PICTURES_A_BATCH = 16  # on a GPU
+Grey = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -30,23 +33,43 @@ def matcher(device: torch.device) -> str:
     return f"{extractor(device)}-planes-1"
 
 
-def extract(grey: NDArray[np.uint8], device: torch.device) -> sift.Keypoints:
-    """`grey` has a longer side of SIDE_PX."""
-    return extract_with_kornia(grey, device) if device.type == "cuda" else sift.extract(grey, MAX_KEYPOINTS)
+def extract(grey: Grey, device: torch.device) -> sift.Keypoints:
+    """`grey` has a longer side of SIDE_PX. On a GPU, the pictures of all threads that call at once make one batch."""
+    return _gathering(device)(grey) if device.type == "cuda" else sift.extract(grey, MAX_KEYPOINTS)
+
+
+def extract_with_kornia(greys: Sequence[Grey], device: torch.device) -> list[sift.Keypoints]:
+    """Keypoints in the form that OpenCV gives."""
+    found: dict[int, sift.Keypoints] = {}
+    for shape in {grey.shape for grey in greys}:
+        alike = {index: grey for index, grey in enumerate(greys) if grey.shape == shape}
+        done = batching.run(partial(_extract_batch, device), list(alike.values()), _PICTURES_A_BATCH, device)
+        found.update(zip(alike, done, strict=True))
+    return [found[index] for index in range(len(greys))]
+
+
+@cache
+def _gathering(device: torch.device) -> batching.Gathering[Grey, sift.Keypoints]:
+    return batching.Gathering(partial(extract_with_kornia, device=device))
+
+
+@cache
+def _detector(device: torch.device) -> torch.nn.Module:
+    from kornia.feature import SIFTFeatureScaleSpace
+
+    return SIFTFeatureScaleSpace(
+        MAX_KEYPOINTS, rootsift=False, device=device, descriptor_backend="pyramid", descriptor_layout="opencv"
+    )
 
 
 @torch.inference_mode()
-def extract_with_kornia(grey: NDArray[np.uint8], device: torch.device) -> sift.Keypoints:
-    """Keypoints in the form that OpenCV gives."""
-    from kornia.feature import SIFTFeatureScaleSpace, get_laf_center, laf_is_filled
+def _extract_batch(device: torch.device, greys: Sequence[Grey]) -> list[sift.Keypoints]:
+    from kornia.feature import get_laf_center, laf_is_filled
 
-    detector = SIFTFeatureScaleSpace(
-        MAX_KEYPOINTS, rootsift=False, device=device, descriptor_backend="pyramid", descriptor_layout="opencv"
-    )
-    frames, _, described = detector(torch.tensor(grey, device=device)[None, None] / 255)
-    filled = laf_is_filled(frames)
-    whole = (described[filled] * _DESCRIPTOR_LENGTH).round().clamp(0, 255).to(torch.uint8)
-    return sift.Keypoints(get_laf_center(frames)[filled].cpu().numpy(), whole.cpu().numpy())
+    frames, _, described = _detector(device)(torch.from_numpy(np.stack(greys)).to(device)[:, None] / 255)
+    whole = (described * _DESCRIPTOR_LENGTH).round().clamp(0, 255).to(torch.uint8)
+    parts = (part.cpu().numpy() for part in (get_laf_center(frames), whole, laf_is_filled(frames)))
+    return [sift.Keypoints(points[filled], own[filled]) for points, own, filled in zip(*parts, strict=True)]
 
 
 def compare(

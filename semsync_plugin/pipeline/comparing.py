@@ -1,6 +1,7 @@
 """Comparing every wanted pair of an event's photos, computing only what the catalog does not hold yet."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, astuple
 from functools import partial
 from itertools import product
@@ -20,8 +21,9 @@ from ..shots import Floats
 from . import matching, tasks
 from .job import Job
 
-_PICTURES_AT_ONCE = 64  # on each side: the keypoints in memory do not grow with the event
-_PAIRS_A_TASK = 16
+_PICTURES_AT_ONCE = 128  # on each side: the keypoints in memory do not grow with the event
+# A task is a square of pairs, so that each picture is sent and prepared once for many of them. Pictures on each side:
+_TASK_SIDE = {"cpu": 8, "cuda": 16}
 
 
 def compare(
@@ -60,7 +62,7 @@ def _compute(job: Job, pictures: Sequence[Entry], lacking: NDArray[np.bool_]) ->
         stored = features.load(job.db, exhaustive.extractor(device), {ids[end] for pair in pairs for end in pair})
         keypoints = {picture: Keypoints.from_bytes(data) for picture, data in stored.items()}
         pairs = [(a, b) for a, b in pairs if ids[a] in stored and ids[b] in stored]
-        batches = [pairs[start : start + _PAIRS_A_TASK] for start in range(0, len(pairs), _PAIRS_A_TASK)]
+        batches = squares(pairs, device)
         work = [[(keypoints[ids[a]], keypoints[ids[b]]) for a, b in batch] for batch in batches]
         for batch, found in zip(batches, job.workers.map(partial(_compare, device), work), strict=True):
             by_ids = {(ids[a], ids[b]): own for (a, b), own in zip(batch, found, strict=True)}
@@ -74,13 +76,18 @@ def _compute(job: Job, pictures: Sequence[Entry], lacking: NDArray[np.bool_]) ->
             yield from ((a, b, comparison) for (a, b), (_, comparison) in zip(batch, found, strict=True))
 
 
+def squares(pairs: Iterable[tuple[int, int]], device: torch.device) -> list[list[tuple[int, int]]]:
+    """Pairs of picture numbers, grouped into tasks."""
+    side, grouped = _TASK_SIDE[device.type], defaultdict(list)
+    for a, b in pairs:
+        grouped[a // side, b // side].append((a, b))
+    return list(grouped.values())
+
+
 def _keypoints(device: torch.device, data: bytes) -> bytes:
     return exhaustive.extract(photos.decode_grey(data, exhaustive.SIDE_PX), device).to_bytes()
 
 
 def _compare(device: torch.device, pairs: Sequence[tuple[Keypoints, Keypoints]]) -> list[tuple[Verdict, Comparison]]:
-    # One pair's products fill a CPU's cache. A GPU holds a batch from every worker at once, at 16 MB a matrix.
-    size = 4 if device.type == "cuda" else 1
-    batches = [pairs[start : start + size] for start in range(0, len(pairs), size)]
     with tasks.one_torch_thread():
-        return [found for batch in batches for found in exhaustive.compare(batch, device)]
+        return exhaustive.compare(pairs, device)

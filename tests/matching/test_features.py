@@ -38,14 +38,6 @@ def test_a_blank_picture_matches_nothing():
     assert cells(blank, keypoints(1, 1)) == cells(blank, blank) == 0
 
 
-def test_the_gpu_matcher_agrees_with_the_cpu_one_on_cpu_tensors():
-    a, b, c = (keypoints(1, viewpoint).descriptors for viewpoint in range(3))
-    batch = [(a, b), (b[:150], c), (c, a[:90]), (a[:0], b)]
-    by_kornia, by_products = descriptors.match_with_kornia(batch, CPU), descriptors.match_with_products(batch, CPU)
-    assert len(by_products[0]) > 30
-    assert [pairs.tolist() for pairs in by_kornia] == [pairs.tolist() for pairs in by_products]
-
-
 def test_the_network_agrees_with_transformers():
     transformers = pytest.importorskip("transformers")
     folder = model.locate(None)

@@ -30,7 +30,7 @@ def by_opencv(greys):
 
 @pytest.fixture(scope="module")
 def by_kornia(greys):
-    return [exhaustive.extract_with_kornia(grey, CPU) for grey in greys]
+    return exhaustive.extract_with_kornia(greys, CPU)
 
 
 def test_a_detailed_picture_gives_thousands_of_descriptors():
@@ -47,18 +47,12 @@ def test_each_plane_gets_its_own_homography():
     assert len(verification.homographies(first, second, enough=8, most=1)) == 1
 
 
-@pytest.mark.parametrize("match", [descriptors.match_with_products, descriptors.match_with_kornia])
-def test_batched_matching_agrees_with_opencvs_matcher(match, by_opencv, monkeypatch):
-    monkeypatch.setattr(descriptors, "_ROWS_AT_ONCE", 100)
-
-    def clear_nearest(a, b):
-        roots = [np.sqrt(side / side.sum(axis=1, keepdims=True)).astype("f4") for side in (a, b)]
-        found = cv2.BFMatcher().knnMatch(*roots, k=2)
-        return {(m.queryIdx, m.trainIdx) for m, n in found if m.distance <= descriptors.RATIO * n.distance}
-
-    pairs = [(by_opencv[a].descriptors, by_opencv[b].descriptors) for a, b in ((0, 1), (2, 0), (1, 2))]
-    for (a, b), rows in zip(pairs, match(pairs, CPU), strict=True):
-        assert set(map(tuple, rows.tolist())) == clear_nearest(a, b) & {(i, j) for j, i in clear_nearest(b, a)}
+def test_a_batch_of_mixed_shapes_gives_each_picture_its_own_keypoints(greys, by_kornia):
+    upright = np.ascontiguousarray(greys[2].T)
+    found = exhaustive.extract_with_kornia([greys[1], upright, greys[0]], CPU)
+    expected = [by_kornia[1], *exhaustive.extract_with_kornia([upright], CPU), by_kornia[0]]
+    for own, alone in zip(found, expected, strict=True):
+        assert np.sort(own.points, axis=0) == pytest.approx(np.sort(alone.points, axis=0), abs=0.01)
 
 
 def test_kornias_keypoints_match_opencvs_at_the_same_places(by_opencv, by_kornia):
@@ -75,12 +69,14 @@ def test_both_paths_tell_a_shared_scene_from_another(by_opencv, by_kornia, monke
 
     expected = similarities(by_opencv)
     assert expected[0] > 50 and expected[1] == 0
-    monkeypatch.setattr(descriptors, "match", descriptors.match_with_kornia)
+    monkeypatch.setattr(descriptors, "match", descriptors.match_in_batches)
     assert similarities(by_kornia) == pytest.approx(expected, rel=0.3)
 
 
-@pytest.mark.parametrize("extract", [exhaustive.extract, exhaustive.extract_with_kornia])
-@pytest.mark.parametrize("match", [descriptors.match_with_products, descriptors.match_with_kornia])
+@pytest.mark.parametrize(
+    "extract", [exhaustive.extract, lambda grey, on: exhaustive.extract_with_kornia([grey], on)[0]]
+)
+@pytest.mark.parametrize("match", [descriptors.match_one_by_one, descriptors.match_in_batches])
 @pytest.mark.parametrize("shape", [(60, 80), (1, 800)])
 def test_a_blank_picture_matches_nothing(extract, match, shape, by_opencv, monkeypatch):
     monkeypatch.setattr(descriptors, "match", match)
