@@ -54,8 +54,10 @@ class Dinov2:
     def _forward(self, images: Sequence[NDArray[np.uint8]]) -> list[NDArray[np.float32]]:
         pixels = torch.from_numpy(np.stack(images)).to(self._device).to(self._dtype) / 255
         pixels = (pixels - pixels.new_tensor(_IMAGENET_MEAN)) / pixels.new_tensor(_IMAGENET_STD)
-        patches = functional.conv2d(pixels.permute(0, 3, 1, 2), self._patches[0], self._patches[1], self._patch_size)
-        patches = (patches + self._patch_positions(*patches.shape[2:])).flatten(2).transpose(1, 2)
+        # A product rather than a convolution, for which a GPU would load cuDNN and plan for each size of batch.
+        tiles = pixels.unfold(1, self._patch_size, self._patch_size).unfold(2, self._patch_size, self._patch_size)
+        patches = functional.linear(tiles.flatten(3), self._patches[0].flatten(1), self._patches[1])
+        patches = (patches + self._patch_positions(*patches.shape[1:3])).flatten(1, 2)
         tokens = torch.cat([self._class_token.expand(len(patches), -1, -1), patches], dim=1)
         for layer in self._layers:
             tokens = layer(tokens)
@@ -66,7 +68,7 @@ class Dinov2:
         trained = self._positions[:, 1:]
         side = round(trained.shape[1] ** 0.5)
         grid = trained.reshape(1, side, side, -1).permute(0, 3, 1, 2).float()
-        return functional.interpolate(grid, (rows, columns), mode="bicubic").to(self._dtype)
+        return functional.interpolate(grid, (rows, columns), mode="bicubic").permute(0, 2, 3, 1).to(self._dtype)
 
 
 def _layer(config: dict, weights: dict[str, torch.Tensor], index: int) -> nn.TransformerEncoderLayer:

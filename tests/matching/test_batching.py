@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from semsync_plugin import SemsyncError
-from semsync_plugin.matching import batching, descriptors, exhaustive, model
+from semsync_plugin.matching import batching, descriptors, kornia_sift, model
 from semsync_plugin.matching.dinov2 import Dinov2
 
 CPU = torch.device("cpu")
@@ -53,9 +53,9 @@ def test_matching_goes_on_in_smaller_batches(room_for):
 
 
 def test_no_room_for_one_picture_is_said_plainly(room_for):
-    sizes = room_for(0, exhaustive, "_extract_batch")
+    sizes = room_for(0, kornia_sift, "_extract_batch")
     with pytest.raises(SemsyncError, match=r"too little free memory.*--device cpu"):
-        exhaustive.extract_with_kornia(list(noise(3, 40, 40)), CPU)
+        kornia_sift.extract(list(noise(3, 40, 40)), 100, CPU)
     assert sizes == [3, 1]
 
 

@@ -1,14 +1,21 @@
 """SIFT, matching and homographies. The code for CUDA runs here on CPU tensors."""
 
+from contextlib import nullcontext
+
 import cv2
 import numpy as np
 import pytest
 import torch
+from torch.overrides import TorchFunctionMode
 
-from semsync_plugin.matching import descriptors, exhaustive, verification
+from semsync_plugin.matching import descriptors, exhaustive, kornia_sift, verification
 from semsync_plugin.matching.similarity import similarity
 
 CPU = torch.device("cpu")
+
+
+def with_kornia(greys):
+    return kornia_sift.extract(greys, exhaustive.MAX_KEYPOINTS, CPU)
 
 
 def texture(seed, size):
@@ -30,7 +37,7 @@ def by_opencv(greys):
 
 @pytest.fixture(scope="module")
 def by_kornia(greys):
-    return exhaustive.extract_with_kornia(greys, CPU)
+    return with_kornia(greys)
 
 
 def test_a_detailed_picture_gives_thousands_of_descriptors():
@@ -49,10 +56,32 @@ def test_each_plane_gets_its_own_homography():
 
 def test_a_batch_of_mixed_shapes_gives_each_picture_its_own_keypoints(greys, by_kornia):
     upright = np.ascontiguousarray(greys[2].T)
-    found = exhaustive.extract_with_kornia([greys[1], upright, greys[0]], CPU)
-    expected = [by_kornia[1], *exhaustive.extract_with_kornia([upright], CPU), by_kornia[0]]
+    found = with_kornia([greys[1], upright, greys[0]])
+    expected = [by_kornia[1], *with_kornia([upright]), by_kornia[0]]
     for own, alone in zip(found, expected, strict=True):
         assert np.sort(own.points, axis=0) == pytest.approx(np.sort(alone.points, axis=0), abs=0.01)
+
+
+def test_the_repeatable_arithmetic_changes_only_rounding(greys, by_kornia, monkeypatch):
+    monkeypatch.setattr(kornia_sift, "_Repeatable", nullcontext)
+    (plain,) = with_kornia(greys[:1])
+    (rows,) = descriptors.match([(plain.descriptors, by_kornia[0].descriptors)], CPU)
+    apart = np.abs(plain.descriptors[rows[:, 0]].astype(int) - by_kornia[0].descriptors[rows[:, 1]]).max(axis=1)
+    assert np.sum(apart <= 1) > 0.98 * len(plain.points)
+
+
+def test_no_convolution_is_of_the_kind_that_a_gpu_would_leave_to_cudnn(greys):
+    groups = []
+
+    class Noting(TorchFunctionMode):
+        def __torch_function__(self, func, types, args=(), kwargs=None):
+            if func in (torch.conv1d, torch.conv2d):
+                groups.append((kwargs or {}).get("groups", 1))
+            return func(*args, **(kwargs or {}))
+
+    with Noting():
+        with_kornia([greys[0][:60, :80]])
+    assert min(groups) > 1
 
 
 def test_kornias_keypoints_match_opencvs_at_the_same_places(by_opencv, by_kornia):
@@ -73,9 +102,7 @@ def test_both_paths_tell_a_shared_scene_from_another(by_opencv, by_kornia, monke
     assert similarities(by_kornia) == pytest.approx(expected, rel=0.3)
 
 
-@pytest.mark.parametrize(
-    "extract", [exhaustive.extract, lambda grey, on: exhaustive.extract_with_kornia([grey], on)[0]]
-)
+@pytest.mark.parametrize("extract", [exhaustive.extract, lambda grey, on: with_kornia([grey])[0]])
 @pytest.mark.parametrize("match", [descriptors.match_one_by_one, descriptors.match_in_batches])
 @pytest.mark.parametrize("shape", [(60, 80), (1, 800)])
 def test_a_blank_picture_matches_nothing(extract, match, shape, by_opencv, monkeypatch):
