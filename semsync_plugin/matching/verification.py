@@ -57,5 +57,4 @@ def _judge(*sides: NDArray[np.float32]) -> Verdict:
 
 
 def _distinct(points: NDArray[np.float32], cell_px: int) -> int:
-    cells = (points // cell_px).astype(np.int64)
-    return len(np.unique((cells[:, 0] << 32) + cells[:, 1]))
+    return len(set(map(tuple, (points // cell_px).tolist())))  # most have a handful, for which np.unique is slow
