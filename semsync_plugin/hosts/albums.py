@@ -57,7 +57,7 @@ class Albums:
 
         for photo in photos:
             if own := found.get(str(photo.id)):
-                marked = sidecars.beside(own.path) if own.path.is_symlink() else own.path
+                marked = sidecars.beside(own.path) if own.path.is_symlink() or own.plain else own.path
                 sidecars.inherit(event, photo, own.row, marked)
         inherited = any(entry.row.state.get("inherited") for entry in found.values())
 
@@ -103,7 +103,7 @@ class Albums:
     ) -> None:
         for entry in found.values():
             with writer.attempt(entry.path):
-                placing.fetch_sidecar(writer, entry, [] if self._copies else albums)
+                placing.fetch_sidecar(writer, entry, [] if self._copies and not entry.plain else albums)
         for key, row in rows.items():
             with writer.attempt(row.path):
                 if key not in found:  # a person deleted the link, and perhaps not its sidecar
@@ -122,7 +122,7 @@ class Albums:
             names.number_in(e.path.name) if e and e.album is folder and not (e.renamed or e.moved) else None
             for e in own
         ]
-        for photo, entry, number in zip(album.photos, own, names.numbers(before), strict=True):
+        for photo, entry, number in zip(album.photos, own, names.shared_numbers(album.photos, before), strict=True):
             path = folder.path / names.entry(number, photo)
             with writer.attempt(path):
                 if entry is None:

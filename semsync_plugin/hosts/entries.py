@@ -1,5 +1,6 @@
 """Finding our links and copies in an event's albums, wherever people or a killed run left them."""
 
+import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -33,6 +34,11 @@ class Entry:
         return self.path.name not in self.row.state["names"]
 
     @property
+    def plain(self) -> bool:
+        """Whether it is a copy of the original's very bytes, with its label in a sidecar."""
+        return (self.row.state.get("copy") or [])[1:] == [None]
+
+    @property
     def moved(self) -> bool:
         return self.album is None or self.album.token not in self.row.state["albums"]
 
@@ -43,6 +49,10 @@ def link_print(target: str) -> str:
 
 def copy_print(data: bytes) -> str:
     return f"{len(data)}:{digest(data)}"
+
+
+def plain_print(photo: Photo) -> str:
+    return f"{photo.path.stat().st_size}:{photo.sha256}"
 
 
 def copy_stamp(path: Path) -> str:
@@ -108,15 +118,30 @@ def adopt(place: str, wanted: Sequence[Photo], albums: Sequence[Folder], paths: 
 
 def _source(path: Path) -> str:
     """The original's path for a link of ours, its hash for a copy."""
-    if not path.is_symlink():
-        return (mark.source or "") if (mark := embedded.mark(path)) else ""
-    ours = names.number_in(path.name) or labels.mark_of(xmp.Packet(sidecars.read(sidecars.beside(path))))
-    return os.path.normpath(path.parent / path.readlink()) if ours else ""
+    if path.is_symlink():
+        ours = names.number_in(path.name) or _has_our_sidecar(path)
+        return os.path.normpath(path.parent / path.readlink()) if ours else ""
+    if not path.is_file():
+        return ""
+    if mark := embedded.mark(path):
+        return mark.source or ""
+    return _sha256(path) if _has_our_sidecar(path) else ""
+
+
+def _has_our_sidecar(path: Path) -> bool:
+    return labels.mark_of(xmp.Packet(sidecars.read(sidecars.beside(path)))) is not None
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _as_made(path: Path, photo: Photo) -> dict[str, object]:
-    if path.is_symlink() or not (mark := embedded.mark(path)):
+    if path.is_symlink():
         return {"prints": [link_print(str(path.readlink()))]}
+    if not (mark := embedded.mark(path)):
+        return {"prints": [plain_print(photo)], "copy": [photo.sha256, None], "stamp": copy_stamp(path)}
     label = labels.label_of(mark)
     data = embedded.copy(photos.read_bytes(photo.path), label, photo.sha256)
     ours = [] if label.by_hand else labels.remembering([], label)
@@ -129,4 +154,4 @@ def _is(row: Row, path: Path) -> bool:
     if not path.is_file() or not any(own.startswith(f"{path.stat().st_size}:") for own in row.state["prints"]):
         return False
     unchanged = path.name == row.path.name and copy_stamp(path) == row.state.get("stamp")
-    return unchanged or copy_print(path.read_bytes()) in row.state["prints"]
+    return unchanged or f"{path.stat().st_size}:{_sha256(path)}" in row.state["prints"]

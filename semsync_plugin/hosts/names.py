@@ -16,6 +16,8 @@ _PARTS = ("night",) * 5 + ("morning",) * 7 + ("afternoon",) * 6 + ("evening",) *
 _NAME_HOLDS_S = 15 * MINUTE
 _DIGITS, _STEP = 6, 100
 _NUMBERED = re.compile(rf"([0-9]{{{_DIGITS}}}) ")
+_ONE_CAPTURE_S = 5
+_PIXEL_ROLE = re.compile(r"\.RAW-\d\d\..*")  # as in .RAW-01.COVER.jpg and .RAW-02.ORIGINAL.dng
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not file names on Windows and SMB
 
 
@@ -59,6 +61,29 @@ def entry(number: int, photo: Photo) -> str:
 
 def number_in(name: str) -> int | None:
     return int(found[1]) if (found := _NUMBERED.match(name)) else None
+
+
+def shared_numbers(photos: Sequence[Photo], before: Sequence[int | None]) -> list[int]:
+    """`numbers`, but the halves of a RAW+JPEG pair or a Live Photo get the same: managers pair them by their names."""
+    groups: list[list[int]] = []
+    latest: dict[tuple[str | None, str], list[int]] = {}
+    for index, photo in enumerate(photos):
+        key = photo.contributor, _PIXEL_ROLE.sub("", photo.path.stem).casefold()
+        group = latest.get(key, [])
+        suffix_is_new = all(photos[other].path.suffix.lower() != photo.path.suffix.lower() for other in group)
+        if group and suffix_is_new and (group[-1] == index - 1 or _together(photos[group[0]], photo)):
+            group.append(index)
+        else:
+            groups.append([index])
+            latest[key] = groups[-1]
+    given = numbers([next(filter(None, (before[index] for index in group)), None) for group in groups])
+    number_of = {index: number for group, number in zip(groups, given, strict=True) for index in group}
+    return [number_of[index] for index in range(len(photos))]
+
+
+def _together(a: Photo, b: Photo) -> bool:
+    pairs = (a.time, b.time), (a.recorded_time, b.recorded_time)
+    return any(one and other and abs(to_seconds(one) - to_seconds(other)) <= _ONE_CAPTURE_S for one, other in pairs)
 
 
 def numbers(before: Sequence[int | None]) -> list[int]:

@@ -3,18 +3,19 @@
 import errno
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from ..clocks.status import ClockStatus
 from ..errors import SemsyncError, UnreadableFile
-from ..media import embedded, labels, photos, xmp
+from ..media import embedded, formats, labels, photos, xmp
 from ..media.labels import Label
 from ..records import Photo
 from . import entries, sidecars
 from .entries import Entry
 from .folders import Folder
-from .writer import Writer, digest
+from .writer import CHANGED, Writer, digest
 
 _NO_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS)
 _WINDOWS_NO_PRIVILEGE = 1314
@@ -59,7 +60,7 @@ def fill(writer: Writer, entry: Entry, photo: Photo, label: Label, copies: bool)
     """Make the entry, or bring it up to date where it lies."""
     if not entry.edited:
         (_copy if copies else _link)(writer, entry, photo, label)
-    if not copies:
+    if not copies or entry.plain:
         with writer.attempt(sidecars.beside(entry.path)):
             sidecars.update(writer, entry.row, sidecars.beside(entry.path), photo, label)
     elif entry.row.state.get("digests"):
@@ -91,12 +92,10 @@ def _link(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
 def _copy(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
     made_from = [photo.sha256, labels.spelt(label)]
     is_copy = entry.path.is_file() and not entry.path.is_symlink()
-    if is_copy and entry.row.state.get("copy") == made_from:
+    if is_copy and entry.row.state.get("copy") in (made_from, [photo.sha256, None]):
         return
-    original = photos.read_bytes(photo.path)
-    if digest(original) != photo.sha256:
-        raise UnreadableFile("its original changed while it was being copied", passing=True)
-    data = embedded.copy(original, label, photo.sha256)
+    if (data := _labelled(photo, label)) is None:
+        return _plain_copy(writer, entry, photo)
     # A manager that opens the copy repeats its time in a sidecar, which is then no correction.
     if not _is_corrected(entry, photo):
         entry.row.state["times"] = labels.remembering(entry.row.state.get("times", []), label)
@@ -104,6 +103,28 @@ def _copy(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
     if entry.path.is_symlink():
         writer.delete(entry.path)
     writer.put(entry.path, data, entry.path.read_bytes() if is_copy else None, like=photo.path)
+    _made(writer, entry, own, made_from)
+
+
+def _labelled(photo: Photo, label: Label) -> bytes | None:
+    """None where the label cannot safely be put inside."""
+    if photos.format_of(photo.path) not in formats.PLAIN:
+        return None
+    original = photos.read_bytes(photo.path)
+    if digest(original) != photo.sha256:
+        raise UnreadableFile(CHANGED, passing=True)
+    with suppress(UnreadableFile):
+        return embedded.copy(original, label, photo.sha256)
+    return None
+
+
+def _plain_copy(writer: Writer, entry: Entry, photo: Photo) -> None:
+    _announce(writer, entry, photo, own := entries.plain_print(photo))
+    writer.copy(entry.path, photo.path, photo.sha256)
+    _made(writer, entry, own, [photo.sha256, None])
+
+
+def _made(writer: Writer, entry: Entry, own: str, made_from: list) -> None:
     stamp = None if writer.dry_run else entries.copy_stamp(entry.path)
     writer.note(entry.row, prints=[own], made=True, copy=made_from, stamp=stamp)
 

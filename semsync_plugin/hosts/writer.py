@@ -15,8 +15,10 @@ from ..catalog.database import writing
 from ..catalog.ledger import Row
 from ..catalog.notices import Problem
 from ..errors import SemsyncError, UnreadableFile
-from ..pipeline.scan import SCRATCH
+from ..pipeline.scan import SCRATCH, stamp_at
 from ..records import Change, Photo, State
+
+CHANGED = "its original changed while it was being copied"
 
 
 def digest(data: bytes) -> str:
@@ -116,6 +118,24 @@ class Writer:
                 raise OSError("another program changed it meanwhile")
             scratch.replace(path)
         self.changes.append(Change("create" if old is None else "update", path))
+
+    def copy(self, path: Path, source: Path, sha256: str) -> None:
+        """Copy a file of any size, whose bytes must have this hash."""
+        action, before = "update" if self.exists(path) else "create", stamp_at(path)
+        if self._really(action, path):
+            with self._scratch(path) as scratch:
+                with source.open("rb") as original, scratch.open("xb") as file:
+                    _take_rights(scratch, source.stat())
+                    hashed = hashlib.sha256()
+                    while chunk := original.read(1 << 20):
+                        hashed.update(chunk)
+                        file.write(chunk)
+                if hashed.hexdigest() != sha256:
+                    raise UnreadableFile(CHANGED, passing=True)
+                if stamp_at(path) != before:
+                    raise OSError("another program changed it meanwhile")
+                scratch.replace(path)
+            self.changes.append(Change(action, path))
 
     def link(self, path: Path, target: str) -> None:
         action = "update" if self.exists(path) else "create"

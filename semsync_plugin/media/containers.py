@@ -25,7 +25,7 @@ def fits(data: bytes, block: bytes, xmp: bool = False) -> bool:
 def unfinished(data: bytes) -> str | None:
     """The sign that a file is not whole, where its picture or its thumbnail would decode without complaint."""
     # Over SMB, a file is given its full size before its bytes arrive.
-    if is_jpeg(data) and data.endswith(bytes(64)) and data.find(b"\xff\xd9", _segments(data)[1]) < 0:
+    if is_jpeg(data) and data.endswith(bytes(64)) and data.find(b"\xff\xd9", segments(data)[1]) < 0:
         return "it ends in zeros where the picture should go on"
     at, is_heif = 0, formats.identify(data) == "HEIF"
     while is_heif and at + 16 <= len(data):
@@ -44,7 +44,7 @@ def with_blocks(data: bytes, tiff: bytes | None, xmp: bytes) -> bytes:
         raise UnreadableFile("its structure is damaged, so no time can be put into a copy") from error
 
 
-def _segments(data: bytes) -> tuple[list[tuple[int, bytes]], int]:
+def segments(data: bytes) -> tuple[list[tuple[int, bytes]], int]:
     """A JPEG's segments before the pixels, and where those start."""
     found, at = [], 2
     while (at := data.find(b"\xff", at)) >= 0 and at + 4 <= len(data) and data[at + 1] != _START_OF_SCAN:
@@ -58,10 +58,10 @@ def _segments(data: bytes) -> tuple[list[tuple[int, bytes]], int]:
 
 
 def _jpeg(data: bytes, tiff: bytes | None, xmp: bytes) -> bytes:
-    segments, pixels = _segments(data)
-    exif = [(kind, body) for kind, body in segments if kind == _APP1 and body.startswith(EXIF_HEADER)]
-    first = [segment for segment in segments if segment[0] == _APP0]
-    rest = [s for s in segments if s not in first + exif and not s[1].startswith(_XMP_HEADER)]
+    found, pixels = segments(data)
+    exif = [(kind, body) for kind, body in found if kind == _APP1 and body.startswith(EXIF_HEADER)]
+    first = [segment for segment in found if segment[0] == _APP0]
+    rest = [s for s in found if s not in first + exif and not s[1].startswith(_XMP_HEADER)]
     ordered = [*first, *([(_APP1, EXIF_HEADER + tiff)] if tiff else exif), (_APP1, _XMP_HEADER + xmp), *rest]
     return b"".join([data[:2], *(struct.pack(">BBH", 0xFF, k, len(b) + 2) + b for k, b in ordered), data[pixels:]])
 

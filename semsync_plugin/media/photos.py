@@ -16,6 +16,7 @@ from . import containers, formats, limits, raw, tags, video
 from .metadata import Kind, Metadata
 
 _ORIENTATION = 0x0112
+_RAW_ORIENTATION = "semsync:orientation"  # in a preview's `info`
 warnings.filterwarnings("ignore", module=r"PIL\.(TiffImagePlugin|JpegImagePlugin)")  # odd EXIF, with no file named
 
 
@@ -104,14 +105,14 @@ def _open(data: bytes) -> Image.Image:
 
 def _preview(data: bytes) -> Image.Image:
     """A preview lies as the sensor did, and the RAW file's orientation outranks its own."""
-    image, orientation = raw.preview(data)
-    image.info[tags.RAW_BLOCK] = block = raw.exif_block(data)
+    block, orientation = raw.exif_block(data), None
     with suppress(Exception):  # damaged EXIF does not cost the picture
         (own := Image.Exif()).load(block)
-        orientation = own.get(_ORIENTATION, orientation)
-    if isinstance(orientation, int) and 1 <= orientation <= 8:
-        # Sensors are wider than tall, so a tall preview has been turned already.
-        image.info["orientation"] = 1 if orientation > 4 and image.height > image.width else orientation
+        orientation = own[_ORIENTATION] if own[_ORIENTATION] in range(1, 9) else None
+    image, orientation = raw.preview(data, orientation)
+    image.info[tags.RAW_BLOCK] = block
+    if orientation:  # sensors are wider than tall, so a tall preview has been turned already
+        image.info[_RAW_ORIENTATION] = 1 if orientation > 4 and image.height > image.width else orientation
     return image
 
 
@@ -128,7 +129,7 @@ def _upright(image: Image.Image, mode: str, size: tuple[int, int]) -> Image.Imag
     # Given only the orientation, exif_transpose has no other tags to trip over when it writes them back.
     orientation = Image.Exif()
     with suppress(Exception):  # damaged EXIF does not cost the picture
-        orientation[_ORIENTATION] = int(image.info.get("orientation") or image.getexif().get(_ORIENTATION, 1)) & 0xF
+        orientation[_ORIENTATION] = int(image.info.get(_RAW_ORIENTATION) or image.getexif().get(_ORIENTATION, 1)) & 0xF
     small.info = {"exif": orientation.tobytes()}
     return ImageOps.exif_transpose(small)
 

@@ -40,32 +40,36 @@ def _is_known(data: bytes) -> bool:
     return False
 
 
-def preview(data: bytes) -> tuple[Image.Image, int | None]:
-    """The picture, and the EXIF orientation that LibRaw finds it to need; None if LibRaw does not know the file."""
+def preview(data: bytes, orientation: int | None) -> tuple[Image.Image, int | None]:
+    """The picture and its EXIF orientation: the given one, or else LibRaw's."""
     import rawpy
 
-    found, orientation = None, None
+    found = None
     with suppress(rawpy.LibRawError, ValueError), rawpy.imread(io.BytesIO(data)) as raw:
-        # Asking for the sizes would unpack the sensor data, which takes longer than all the rest.
-        with suppress(rawpy.LibRawError, OSError, SyntaxError, ValueError):
+        with suppress(rawpy.LibRawError, rawpy.NotSupportedError, OSError, SyntaxError, ValueError):
             thumb = raw.extract_thumb()
             found = _jpeg(thumb.data) if isinstance(thumb.data, bytes) else Image.fromarray(thumb.data.squeeze())
-        found = _largest(data, found) if found is None or max(found.size) < _SMALL_PX else found
-        if found is None or max(found.size) < _SMALL_PX:
+        found = _largest(data, found) if _too_small(found) else found
+        # Asking for the sizes unpacks the sensor's data, which takes longer than all the rest.
+        orientation = orientation or _ORIENTATIONS[raw.sizes.flip & 7]
+        if _too_small(found):
             limits.admit(raw.sizes.raw_width, raw.sizes.raw_height)
-            orientation = _ORIENTATIONS[raw.sizes.flip & 7]
-            found = Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0))
+            found = Image.fromarray(raw.postprocess(half_size=True, use_camera_wb=True, user_flip=0).squeeze())
     if found := found or _largest(data, None):  # such as from a camera that is newer than LibRaw
         return found, orientation
     raise UnreadableFile("damaged, incomplete or of an unknown kind: it holds no picture that can be read")
 
 
 def exif_block(data: bytes) -> bytes:
-    """The file's own tags in TIFF's form. Fujifilm and Sigma keep theirs in the preview instead."""
+    """The file's own tags in TIFF's form. Fujifilm and Sigma keep theirs in a preview."""
     if data[4:12] == b"ftypcrx ":
         return merged(*(_canon_directory(data, name) for name in (b"CMT1", b"CMT2", b"CMT4")))
     if data.startswith(b"\0MRM") and (at := data.find(b"\0TTW")) > 0:
         return data[at + 8 :]
+    if data.startswith((b"FUJIFILM", b"FOVb")) and (found := re.search(rb"\xff\xe1..Exif\0\0", data, re.DOTALL)):
+        return data[found.end() : found.end() + (1 << 16)]
+    if data[6:10] == b"HEAP":  # Canon's from before EXIF
+        return b""
     # Olympus and Panasonic differ from TIFF only in their signatures.
     return {b"II": b"II*\0", b"MM": b"MM\0*"}[data[:2]] + data[4:] if data[:2] in (b"II", b"MM") else b""
 
@@ -88,6 +92,10 @@ def _canon_directory(data: bytes, name: bytes) -> dict[int, Any]:
             tags.load(data[at + 4 : at - 4 + int.from_bytes(data[at - 4 : at])])
             return dict(tags)
     return {}
+
+
+def _too_small(image: Image.Image | None) -> bool:
+    return image is None or max(image.size) < _SMALL_PX
 
 
 def _jpeg(data: bytes) -> Image.Image:

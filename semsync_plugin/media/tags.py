@@ -10,17 +10,17 @@ from PIL import ExifTags, Image, IptcImagePlugin
 
 from ..errors import UnreadableFile
 from ..times import DAY, to_seconds, zone_of
-from . import exif, labels, raw, xmp
+from . import exif, labels, maker_times, raw, xmp
 from .metadata import Metadata
 
-RAW_BLOCK = "raw exif"  # in the `info` of a RAW file's preview: the file's own EXIF
+RAW_BLOCK = "semsync:exif"  # in the `info` of a RAW file's preview: the file's own EXIF
 _IPTC_DATE, _IPTC_TIME = (2, 55), (2, 60)
 _XMP_END = b"</x:xmpmeta>"
 
 
 def read(data: bytes, image: Image.Image) -> Metadata:
     own = image.info.get(RAW_BLOCK) or (data if image.format == "TIFF" and data[2:4] in (b"*\0", b"\0*") else b"")
-    found = exif.read(own or exif_block(image), _other_times(image))
+    found = exif.read(own or exif_block(image), _other_times(data, image))
     if own and found.recorded_s is None and (second := exif.read(exif_block(image))).recorded_s is not None:
         found = second
     return _as_recorded(found, image)
@@ -38,7 +38,8 @@ def exif_block(image: Image.Image) -> bytes:
 
 def packet(image: Image.Image) -> xmp.Packet:
     """The XMP inside a picture. If it is damaged, the picture counts as having none."""
-    return _parsed(_xmp(image))
+    # Some programs write a shorter packet over a longer one, and leave its end.
+    return _parsed(re.sub(rb"(?s)(<\?xpacket end=.{3}\?>).*", rb"\1", _xmp(image)))
 
 
 def packet_in(data: bytes) -> xmp.Packet:
@@ -64,8 +65,10 @@ def _xmp(image: Image.Image) -> bytes:
     return found.rstrip(b"\0") if isinstance(found, bytes) else b""
 
 
-def _other_times(image: Image.Image) -> Iterator[str]:
-    yield (own := packet(image)).get("exif:DateTimeOriginal") or ""
+def _other_times(data: bytes, image: Image.Image) -> Iterator[str]:
+    own = packet_in(data) if RAW_BLOCK in image.info else packet(image)
+    yield own.get("exif:DateTimeOriginal") or ""
+    yield from maker_times.read(data, exif_block(image))
     with suppress(Exception):  # damaged blocks raise many kinds
         iptc = iptc_of(image)
         if found := re.fullmatch(rb"(....)(..)(..) (..)(..)(..)(.*)", iptc[_IPTC_DATE] + b" " + iptc[_IPTC_TIME]):

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import numpy as np
 import pytest
+import stills
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
@@ -55,9 +56,9 @@ FULL = block(
 )
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF"])
 def test_every_format_gives_time_zone_device_place_and_light(kind):
-    found = photos.decode(encoded(kind=kind, exif=FULL), 32).metadata
+    found = photos.decode(stills.encoded(PICTURE, kind, exif=FULL), 32).metadata
     assert to_datetime(found.recorded_s, found.utc_offset_s).isoformat() == "2025-06-14T13:05:09.045000-03:30"
     assert (found.make, found.model, found.serial) == ("SONY", "DSLR-A200", "4711")
     assert (found.latitude, found.longitude) == (-33.5, -70.75)
@@ -75,7 +76,13 @@ def test_every_format_gives_time_zone_device_place_and_light(kind):
         ("2025:06:14 01:05:09 PM", "2025-06-14T13:05:09"),
         ("2025-06-14T13:05:09+02:00", "2025-06-14T13:05:09+02:00"),
         ("1970:01:01 00:00:00", "1970-01-01T00:00:00"),
+        ("2025:06:14", "2025-06-14T00:00:00"),
+        ("2025:06:14   :  :  ", "2025-06-14T00:00:00"),
         ("0000:00:00 00:00:00", None),
+        ("0000:00:00", None),
+        ("", None),
+        ("----:--:-- --:--:--", None),
+        ("2025:06:14 25:05:09", None),
         ("    :  :     :  :  ", None),
         ("2025:02:30 13:05:09", None),
         ("03/04/2025 13:05:09", None),
@@ -86,6 +93,21 @@ def test_dates_as_cameras_write_them(typed, meant):
     assert (
         None if found.recorded_s is None else to_datetime(found.recorded_s, found.utc_offset_s).isoformat()
     ) == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "fraction", "precision_s"),
+    [
+        ("2025:06:14 13:05:09", "045", 0.001),
+        ("2025:06:14 13:05:09", "4", 0.1),
+        ("2025:06:14 13:05:09", "00", 1),
+        ("2025:06:14 13:05", "", 60),
+        ("2025:06:14", "", 86400),
+    ],
+)
+def test_a_time_is_as_precise_as_it_is_written(typed, fraction, precision_s):
+    found = exif.read(block(photo={Base.DateTimeOriginal: typed, Base.SubsecTimeOriginal: fraction}))
+    assert found.precision_s == pytest.approx(precision_s)
 
 
 def test_an_editors_date_and_filler_values_are_not_believed():

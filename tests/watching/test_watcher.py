@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from publishing import eventually, grouped, hold_back, linked
 from support import COMMAND, semsync, semsync_json
 
@@ -125,3 +126,12 @@ def test_a_few_rounds_of_the_fault_benchmark():
     script = Path(__file__).parents[2] / "benchmarks" / "faults.py"
     done = subprocess.run([sys.executable, script, "--rounds", "3"], capture_output=True, text=True)
     assert "3 of 3 rounds" in done.stdout, done.stdout + done.stderr
+
+
+def test_a_takeout_file_that_arrives_later_dates_its_photo(watch, catalog, folder, party):
+    Image.open(party.shots[0].path).save(photo := folder / "guest" / "bare.png")
+    reports = watch()
+    eventually(lambda: reports)
+    assert not catalog.query("recorded_time:2025-06-20")
+    photo.with_name("bare.png.json").write_text('{"photoTakenTime": {"timestamp": "1750420800"}}')
+    assert [file.path for file in eventually(lambda: catalog.query("recorded_time:2025-06-20"))] == [photo]
