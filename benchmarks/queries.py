@@ -25,7 +25,7 @@ def _queries(catalog: Catalog) -> list[str]:
         'event:"Event 1" camera:nikon clock_status:reference',
         "subevent:7",
         'subevent:#3 event:"Event 1"',
-        'subevent:"cérémonie 1"',
+        'subevent:"cérémonie 2"',
         "subevent:",
         "kind:video",
         "clock_status:likely time_of_day:12",

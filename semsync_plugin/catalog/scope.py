@@ -16,6 +16,8 @@ from ..text import folded
 from .events import Event
 
 Condition = tuple[str, list[object]]  # on files, contents and placements
+# SQLite starts its search at placements only if it can see that a file without one is ruled out.
+IS_PLACED = "placements.file_id = files.id"
 ID = re.compile("[0-9]{1,18}")
 _SHOWN = 5
 

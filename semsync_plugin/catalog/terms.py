@@ -8,7 +8,7 @@ from ..media.metadata import Kind, TimeSource
 from ..records import PlacedBy
 from ..text import folded, unknown
 from . import events, summaries, when, where
-from .scope import ID, Condition, Scope, among, matcher, named
+from .scope import ID, IS_PLACED, Condition, Scope, among, matcher, named
 
 _BY_CONTENT = "SELECT id FROM contents CROSS JOIN files USING (sha256)"
 _PLACED = "SELECT file_id FROM placements"
@@ -64,11 +64,11 @@ def _subevent(scope: Scope, value: str) -> Condition:
     if ID.fullmatch(value):
         return "placements.subevent_id = ?", [int(value)]
     if value[0] == "#" and ID.fullmatch(value[1:]):
-        return "placements.subevent_id IN (SELECT id FROM subevents WHERE position = ?)", [int(value[1:])]
+        return f"{IS_PLACED} AND subevent_id IN (SELECT id FROM subevents WHERE position = ?)", [int(value[1:])]
     names = {number: name for event in scope.events for number, name in summaries.names(scope.db, event).items()}
     fits = matcher(value)
     if found := [number for number, name in names.items() if fits(name)]:
-        return among("placements.subevent_id", found)
+        return among(f"{IS_PLACED} AND subevent_id", found)
     if len(names) > 12:
         raise Mistake(f'no sub-event has "{value}" in its name. "semsync subevents" lists them')
     raise Mistake(unknown("sub-event", value, names.values()))

@@ -6,7 +6,7 @@ from datetime import datetime
 from ..language import dates, hours, measures
 from ..language.words import Mistake
 from ..times import DAY, MINUTE, to_datetime, to_seconds, zone_of
-from .scope import Condition, Scope
+from .scope import IS_PLACED, Condition, Scope
 
 AROUND_S = 60
 _ROUNDING_S = 0.0005  # times are shown to the millisecond, and are found as they are shown
@@ -27,7 +27,7 @@ def time_of_day(_: Scope, value: str) -> Condition:
     start_s, end_s = hours.daily(value)
     ranges = [(start_s, end_s)] if start_s < end_s else [(start_s, DAY), (0, end_s)]
     tests = " OR ".join(f"{_OF_DAY} >= ? AND {_OF_DAY} < ?" for _ in ranges)
-    return f"({tests}) AND NOT {_DAY_ONLY}", [bound for pair in ranges for bound in pair]
+    return f"{IS_PLACED} AND ({tests}) AND NOT {_DAY_ONLY}", [bound for pair in ranges for bound in pair]
 
 
 def around(scope: Scope, value: str) -> Condition:
@@ -58,20 +58,19 @@ def _range(scope: Scope, table: str, wall: str, zone: str, value: str) -> Condit
     if not span.lacks_year:
         return _between(*columns, *span.bounds())
     # With no year, it is the one in which there are such files.
-    fitting: dict[int, Condition] = {}
+    plain = span.without_weekdays()
+    plain.bounds()  # 31 June is a mistake in any year
+    years = []
     for year in _years(scope, table, wall):
-        with suppress(Mistake):  # 29 February, or the wrong day of the week
-            start, end = span.bounds(year)
-            within = _between(*columns, start or datetime(year, 1, 1), end or datetime(year, 12, 31, 23, 59, 59))
-            probe = f"""SELECT 1 FROM files LEFT JOIN placements ON file_id = files.id
-                WHERE {within[0]} AND {scope.holds("event_id")} LIMIT 1"""
-            if scope.db.execute(probe, within[1]).fetchone():
-                fitting[year] = _between(*columns, start, end)
-    if len(fitting) > 1:
-        raise Mistake(f"this could be in {' or '.join(map(str, fitting))}. Add the year, or name the event")
-    if not fitting:
-        span.without_weekdays().bounds()  # 31 June is a mistake in any year
-    return next(iter(fitting.values()), ("0", []))
+        with suppress(Mistake):  # 29 February
+            start, end = plain.bounds(year)
+            test, values = _between(*columns, start or datetime(year, 1, 1), end or datetime(year, 12, 31, 23, 59, 59))
+            probe = f"SELECT 1 FROM files LEFT JOIN placements ON file_id = id WHERE {scope.holds('event_id')} AND"
+            years += [year for _ in scope.db.execute(f"{probe} {test} LIMIT 1", values)]
+    years = [year for year in years if span.fits(year)] or years[:1]
+    if len(years) > 1:
+        raise Mistake(f"this could be in {' or '.join(map(str, years))}. Add the year, or name the event")
+    return _between(*columns, *span.bounds(years[0])) if years else ("0", [])
 
 
 def _years(scope: Scope, table: str, wall: str) -> list[int]:
@@ -97,4 +96,7 @@ def _between(wall: str, zone: str, start: datetime | None, end: datetime | None)
         elif bound:
             tests.append(f"{wall} {operator} ?")
             values.append(to_seconds(bound) - _ROUNDING_S)
+    if end and wall == "placements.time_s":  # a file that is known to the day lies at its start, and needs all of it
+        tests.append(f"(NOT {_DAY_ONLY} OR {wall} + {DAY} <= ?)")
+        values.append(to_seconds(end))
     return " AND ".join(tests) or f"{wall} IS NOT NULL", values

@@ -5,9 +5,11 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from datetime import datetime
+from functools import cache, partial
+from operator import attrgetter
 from pathlib import Path
 
 from ..errors import SemsyncError
@@ -26,7 +28,8 @@ def as_csv(records: Sequence, kind: type) -> None:
     names, text = [field.name for field in fields(kind)], io.StringIO()
     writer = csv.writer(text)
     writer.writerow(names)
-    writer.writerows([_cell(getattr(record, name)) for name in names] for record in records)
+    safe = cache(partial(_safe, printable if sys.stdout.isatty() else str))
+    writer.writerows([_cell(value, safe) for value in row] for row in map(attrgetter(*names), records))
     _write(text.getvalue().encode("utf-8-sig", "backslashreplace"))
 
 
@@ -37,15 +40,16 @@ def as_paths(paths: Sequence[Path], end: str) -> None:
     _write(os.fsencode("".join(line + end for line in lines)))
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, safe: Callable[[str], str]) -> object:
     if value is None or type(value) in (int, float):
         return value
-    if isinstance(value, datetime):
-        return value.isoformat()
-    if isinstance(value, bool | tuple | list):
-        return to_json(value)
-    text = printable(value) if sys.stdout.isatty() else str(value)
-    return _FORMULA.sub("'", text)
+    if isinstance(value, str | Path):
+        return safe(str(value))
+    return value.isoformat() if isinstance(value, datetime) else safe(to_json(value))
+
+
+def _safe(shown: Callable[[str], str], text: str) -> str:
+    return shown(text) if text[:1] == "/" and text.isprintable() and ";" not in text else _FORMULA.sub("'", shown(text))
 
 
 def _write(data: bytes) -> None:

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from .. import wording
 from ..errors import SemsyncError
+from ..hosts.names import is_dated
 from ..records import (
     Change,
     EventReport,
@@ -118,11 +119,12 @@ def _events(events: Sequence[EventSummary]) -> None:
 
 
 def _subevents(subevents: Sequence[SubEvent]) -> None:
-    rows = [
-        (s.position, s.name, f"{s.start:%Y-%m-%d %H:%M}", wording.duration(_length_s(s)), s.files, s.galleries, s.id)
-        for s in subevents
-    ]
-    show_table(("No.", "Sub-event", "Start", "Length", "Files", "Cameras", "Id"), rows)
+    rows = [(s.position, _called(s), wording.duration(_length_s(s)), s.files, s.galleries, s.id) for s in subevents]
+    show_table(("No.", "Sub-event", "Length", "Files", "Cameras", "Id"), rows)
+
+
+def _called(subevent: SubEvent) -> str:
+    return subevent.name if is_dated(subevent.name) else f"{subevent.start:%Y-%m-%d %H:%M} {subevent.name}"
 
 
 def _files(files: Sequence[File]) -> None:

@@ -48,6 +48,8 @@ def _event(db: Database, random: Random, number: int, count: int, rare: float) -
         part, digest = random.random(), hashlib.sha256(f"{number} {index}".encode()).hexdigest()
         order_s, shift_s = round(start_s + part * 2 * DAY, random.choice((0, 4))), HOUR * (part > 0.8 and bool(zone_s))
         kind, way = sometimes("photo", "video", "raw"), sometimes("clock", "look", "day", "copy", None)
+        if way == "day":
+            order_s, shift_s, status = order_s // DAY * DAY, 0, "unsynced"
         file = {"event_id": event, "gallery_id": gallery, "sha256": digest, "stamp": ""}
         stem = sometimes("IMG", "Straße", "cafe\u0301", "写真")
         file["path"] = f"{who}/{stem}_{number}{index:05}.jpg".lstrip("/")
@@ -63,7 +65,8 @@ def _event(db: Database, random: Random, number: int, count: int, rare: float) -
         placement = {"file_id": _insert(db, "files", **file), "clock_status": status, "placed_by": way}
         placement |= {"time_s": order_s + shift_s, "order_s": order_s, "utc_offset_s": zone_s and zone_s + shift_s}
         if way:
-            _insert(db, "placements", **placement, subevent_id=sometimes(subevents[int(part * len(subevents))], None))
+            subevent = None if way == "day" else subevents[int(part * len(subevents))]
+            _insert(db, "placements", **placement, subevent_id=subevent)
 
 
 def _insert(db: Database, table: str, **row: object) -> int:

@@ -73,6 +73,13 @@ class Span:
     def lacks_year(self) -> bool:
         return bool(self.first or self.last) and all(end.year is None for end in (self.first, self.last) if end)
 
+    def fits(self, year: int) -> bool:
+        """Whether its days exist in that year, on the weekdays that it names."""
+        try:
+            return bool(self.bounds(year))
+        except Mistake:
+            return False
+
     def without_weekdays(self) -> "Span":
         return Span(*(end and replace(end, weekday=None) for end in (self.first, self.last)))
 

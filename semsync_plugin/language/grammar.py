@@ -70,5 +70,5 @@ def _term(word: Word, negated: bool, fields: Collection[str], before: Term | Non
         raise word.cut(prefix, prefix + len(name)).error(f'There is no field "{name}". {advice}')
     if before:
         joined = f"{before.value.text} {word.text}".strip()
-        listed = f'A value with spaces needs quotes: {before.field}:"{joined}". {listed}'
+        listed = f'A value with spaces needs quotes: {before.field}:"{joined}". Or write field:value.'
     raise word.error(f'"{word.text}" is not a term. {listed}')

@@ -55,6 +55,10 @@ def cases(random, files, subevents):
             -(f.duration_s or 0) - reach_s <= (f.time - photo.time).total_seconds() <= (photo.duration_s or 0) + reach_s
         )
 
+    def between(f):
+        lasts = timedelta(seconds=86399 * (f.placed_by == "day"))
+        return f.time and start <= wall(f.time) < end + timedelta(seconds=1) - lasts
+
     def in_hours(f):
         return f.time and f.placed_by != "day" and (f.time.hour - early) % 24 <= (late - early) % 24
 
@@ -77,7 +81,7 @@ def cases(random, files, subevents):
         (f"clock_status:{status}", lambda f: f.clock_status == status),
         (f"placed_by:{way or ''}", lambda f: f.placed_by == way),
         (f"time_source:{source or ''}", lambda f: f.time_source == source),
-        (f"time:{start:{spelt}}..{end:{spelt}}", lambda f: f.time and start <= wall(f.time) < end + timedelta(0, 1)),
+        (f"time:{start:{spelt}}..{end:{spelt}}", between),
         (f"time:{instant.isoformat()}..", lambda f: f.time and f.time >= (instant if f.time.tzinfo else start)),
         (f"recorded_time:..{start:%d %B %Y}", lambda f: f.recorded_time and f.recorded_time.date() <= start.date()),
         (f"time_of_day:{early}..{late}", in_hours),
@@ -115,6 +119,11 @@ def test_a_date_with_no_year_takes_that_of_the_files(made):
     assert made.query("time:31 Dec..1 Jan") == made.query("time:1969..1970-01-01") != []
     assert made.query("time:Sunday 15 June") == made.query("time:2025-06-15") != []
     assert made.query("time:29 February") == []
+
+
+def test_a_file_known_to_the_day_needs_the_whole_day(made):
+    assert made.query("placed_by:day", "time:2025-06-15")
+    assert not made.query("placed_by:day", "time:2025-06-14 22:00..02:00")
 
 
 def test_sorting_keeps_the_unknown_last_and_a_limit_takes_the_first(made):
@@ -166,6 +175,7 @@ def test_values_stay_text(made, term):
         ('time:"<31 June>"', "not in the calendar"),
         ('time:"14 <Juen> 2025"', "not a month"),
         ('time:"<Friday 14 June 2025>"', "is a Saturday"),
+        ('time:"<Friday 16 July>"', "is a Wednesday"),
         ('time:"<15 June>"', "2024 or 2025"),
         ("time:2025-06-14T<25:00>", "time of day"),
         ("time:<2026..2025>", "ends before it starts"),
