@@ -62,7 +62,7 @@ def _stands_out(found: re.Match[str], before: str, after: str, captured: bool) -
     """Eight digits are a date only in the company that a date keeps; alone they may be any number."""
     if _clock(found) is None:
         return captured and not found["hour"] and _COUNTED.match(after) is not None
-    if re.match(r"[a-f][\da-f]{3}(?![a-z])", after):
+    if re.match(r"[a-f][\da-f]*[\d_]", after):  # the digits go on as a hash
         return False
     if found[0].isdigit():  # as long as the ids of social networks
         return captured and (bool(before) or (not found["ms"] and after.startswith(".")))
