@@ -74,7 +74,7 @@ def arrays(galleries: Sequence[Sequence[Photo]], errors_s: Sequence[float]) -> t
     """What the pipeline would hand to the estimator if these were the galleries, with clocks this far ahead."""
     photos = [photo for gallery in galleries for photo in gallery]
     clock = np.repeat(np.arange(len(galleries)), list(map(len, galleries)))
-    shots = Shots(
+    shots = Shots.of_photos(
         clock,
         np.array([photo.true_s for photo in photos]) + np.array(errors_s)[clock],
         looks.centred([photo.look for photo in photos]),

@@ -22,6 +22,28 @@ class Shots:
     time_s: Floats  # on that clock
     looks: NDArray[np.float32]  # unit rows
     light_ev: Floats  # NaN where unknown
+    counter: Floats  # the number in the file's name, NaN where it has none
+    video: NDArray[np.bool_]  # a key frame
+    rejected: Indices  # (pairs, 2): a person says that they are no match
+
+    @classmethod
+    def of_photos(cls, clock: Indices, time_s: Floats, looks: NDArray[np.float32], light_ev: Floats) -> "Shots":
+        none = np.zeros((0, 2), np.int64)
+        return cls(clock, time_s, looks, light_ev, np.full(len(clock), np.nan), np.zeros(len(clock), bool), none)
+
+    def on(self, clock: Indices, time_s: Floats) -> tuple["Shots", Indices]:
+        """The same photos on other clocks or at other times, and the new index of each."""
+        order = np.lexsort((time_s, clock))
+        index = np.argsort(order)
+        own = self.looks[order], self.light_ev[order], self.counter[order], self.video[order]
+        return Shots(clock[order], time_s[order], *own, index[self.rejected]), index
+
+    def allowed(self, rows: Indices, columns: Indices) -> NDArray[np.bool_]:
+        """False for the pairs that a person rejected."""
+        allowed = np.ones((len(rows), len(columns)), bool)
+        for a, b in (*self.rejected, *self.rejected[:, ::-1]):
+            allowed[np.ix_(rows == a, columns == b)] = False
+        return allowed
 
     @cached_property
     def members(self) -> list[Indices]:
@@ -44,6 +66,21 @@ class Matches:
 
     def cosines(self, shots: Shots) -> Floats:
         return np.array([shots.looks[i] @ shots.looks[j] for i, j in zip(self.first, self.second, strict=True)], float)
+
+
+@dataclass(frozen=True)
+class Tie:
+    """Two shots whose videos sound alike."""
+
+    first: int
+    second: int
+    lag_s: float  # the second came this long after the first
+    live: bool  # they share more than music, which may have been played twice
+
+
+def nearest(sorted_s: Floats, at_s: Floats) -> Indices:
+    """For each time, the index of the closest in `sorted_s`."""
+    return np.searchsorted((sorted_s[1:] + sorted_s[:-1]) / 2, at_s)
 
 
 def shared_votes(sorted_s: Floats, reach_s: float) -> Floats:

@@ -1,7 +1,7 @@
 """Offsets in a photographer's words."""
 
 from .clocks.status import ClockStatus
-from .records import GalleryClock
+from .records import GalleryClock, Stretch
 from .text import counted
 from .times import DAY, HOUR, MINUTE, YEAR
 
@@ -55,4 +55,16 @@ def verdict(clock: GalleryClock) -> str:
             said = "is left as recorded."
         case _:
             said = f"is {clock_error(clock.offset_s)}{evidence}."
-    return f"{said} {clock.note}" if clock.note else said
+    return " ".join(filter(None, (said, clock.note, *(_stretch(s, len(clock.stretches)) for s in clock.stretches))))
+
+
+def _stretch(stretch: Stretch, of: int) -> str:
+    drift = f"{'loses' if stretch.drift_s_a_day > 0 else 'gains'} about {abs(stretch.drift_s_a_day):.0f} s a day"
+    if of == 1:
+        return f"It {drift}."
+    which = "For its videos" if stretch.videos else f"From {stretch.start:%Y-%m-%d %H:%M} on its dial"
+    doubt = "probably " if stretch.clock_status is ClockStatus.LIKELY else ""
+    error = "left as recorded" if stretch.clock_status is ClockStatus.UNSYNCED else clock_error(stretch.offset_s)
+    return f"{which} ({counted(stretch.files, 'file')}) it is {doubt}{error}" + (
+        f", and {drift}." if stretch.drift_s_a_day else "."
+    )

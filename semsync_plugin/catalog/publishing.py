@@ -23,8 +23,8 @@ def publication(db: Database, event: Event) -> Publication:
             placements.utc_offset_s, placements.clock_status, subevent_id,
             coalesce(published_offsets.offset_s - offsets.offset_s, 0)
         FROM files JOIN galleries ON galleries.id = files.gallery_id
-        LEFT JOIN placements ON file_id = files.id LEFT JOIN offsets USING (gallery_id)
-        LEFT JOIN published_offsets USING (gallery_id)
+        LEFT JOIN placements ON file_id = files.id LEFT JOIN offsets ON offsets.gallery_id = set_by
+        LEFT JOIN published_offsets ON published_offsets.gallery_id = set_by
         WHERE files.event_id = ? ORDER BY order_s NULLS LAST, path""",
         [event.id],
     )
@@ -117,8 +117,8 @@ def deliver(db: Database, event: Event, plugin: str, hook: str, state: str) -> N
 def _shift_in_sidecars_s(db: Database, gallery: int) -> float:
     """A new catalog takes over what an earlier one published."""
     rows = db.execute(
-        """SELECT written_s - time_s FROM sidecars JOIN placements USING (file_id) JOIN files ON id = file_id
-        WHERE gallery_id = ? AND written_s IS NOT NULL AND clock_status = 'synced'""",
+        """SELECT written_s - time_s FROM sidecars JOIN placements USING (file_id)
+        WHERE set_by = ? AND written_s IS NOT NULL AND clock_status = 'synced'""",
         [gallery],
     )
     return round(median([shift_s for (shift_s,) in rows] or [0.0]), 3)

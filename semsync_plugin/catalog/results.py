@@ -5,9 +5,10 @@ from dataclasses import astuple, dataclass
 
 from sqlite_utils import Database
 
-from ..clocks.status import ClockStatus, Estimate
+from ..clocks.status import ClockStatus, Estimate, PlacedBy
 from ..matching.connections import Connection
 from ..subevents.identity import inherit_ids
+from ..times import DAY
 from .database import writing
 from .events import Event
 
@@ -18,12 +19,30 @@ class Placement:
     utc_offset_s: int | None
     order_s: float  # the same moment in the event's main zone
     status: ClockStatus
+    by: PlacedBy = PlacedBy.CLOCK
+    gallery_id: int | None = None  # whose one offset it follows
+
+
+@dataclass(frozen=True)
+class Stretch:
+    files: int
+    start_s: float  # as recorded
+    end_s: float
+    estimate: Estimate
+    videos: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    estimate: Estimate  # of its main stretch
+    note: str | None  # for people
+    stretches: Sequence[Stretch] = ()  # if there are several, or it drifts
 
 
 @dataclass(frozen=True)
 class Results:
     connections: Sequence[Connection]  # between gallery ids
-    estimates: Mapping[int, tuple[Estimate, str | None]]  # by gallery id, each with a note for people
+    verdicts: Mapping[int, Verdict]  # by gallery id
     placements: Mapping[int, Placement]  # by file id
     subevents: Sequence[Sequence[int]]  # file ids, the groups in order of time
     anchored: bool
@@ -34,26 +53,39 @@ def save(db: Database, event: Event, results: Results, solved_for: str | None) -
     with writing(db):
         before = dict(db.execute(f"SELECT file_id, subevent_id FROM placements WHERE file_id IN {files}", [event.id]))
         db.execute(f"DELETE FROM placements WHERE file_id IN {files}", [event.id])
-        db.execute(f"DELETE FROM offsets WHERE gallery_id IN {galleries}", [event.id])
+        for table in ("offsets", "stretches"):
+            db.execute(f"DELETE FROM {table} WHERE gallery_id IN {galleries}", [event.id])
         db.execute(f"DELETE FROM connections WHERE gallery_a IN {galleries}", [event.id])
         db.conn.executemany(
             "INSERT INTO connections (gallery_a, gallery_b, magnitude, matches, spread_s) VALUES (?, ?, ?, ?, ?)",
             map(astuple, results.connections),
         )
-        db.conn.executemany(
-            """INSERT INTO offsets (gallery_id, note, clock_status, offset_s, uncertainty_s, guess_s, scenes)
-            VALUES (?, ?, ?, ?, ?, ?, ?)""",
-            [(gallery, note, *astuple(estimate)) for gallery, (estimate, note) in results.estimates.items()],
-        )
+        for gallery, verdict in results.verdicts.items():
+            _save_verdict(db, gallery, verdict)
         subevent_of = _save_subevents(db, event, results.subevents, before)
         db.conn.executemany(
-            """INSERT INTO placements (file_id, subevent_id, time_s, utc_offset_s, order_s, clock_status)
-            VALUES (?, ?, ?, ?, ?, ?)""",
+            """INSERT INTO placements
+            (file_id, subevent_id, time_s, utc_offset_s, order_s, clock_status, placed_by, set_by)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
             [(file, subevent_of.get(file), *vars(place).values()) for file, place in results.placements.items()],
         )
         db.execute(
             "UPDATE events SET anchored = ?, solved_for = ? WHERE id = ?", [results.anchored, solved_for, event.id]
         )
+
+
+def _save_verdict(db: Database, gallery: int, verdict: Verdict) -> None:
+    main = verdict.estimate
+    db.execute(
+        """INSERT INTO offsets (gallery_id, note, clock_status, offset_s, uncertainty_s, guess_s, scenes)
+        VALUES (?, ?, ?, ?, ?, ?, ?)""",
+        [gallery, verdict.note, main.status, main.offset_s, main.uncertainty_s, main.guess_s, main.scenes],
+    )
+    for position, stretch in enumerate(verdict.stretches, start=1):
+        own = stretch.estimate
+        files = gallery, position, stretch.files, stretch.start_s, stretch.end_s
+        offset = own.offset_s, round(own.drift * DAY, 1), own.uncertainty_s, own.status
+        db.execute("INSERT INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [*files, *offset, stretch.videos])
 
 
 def _save_subevents(

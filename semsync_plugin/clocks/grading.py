@@ -4,7 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from ..shots import Floats
 from ..times import DAY, HOUR
 from .density import Density
 from .merging import MIN_EVIDENCE, MIN_LIKENESS
@@ -65,7 +67,7 @@ def grade(clock: Clock, offset_s: float, path: Path, among_others: bool) -> Esti
     confidence, uncertainty_s = path.confidence, path.uncertainty_s
     evidence, risk = min(link.evidence for link in path.links), path.risk(offset_s)
     seen = all(link.likeness >= _CLEAR_LIKENESS or _faint_but_many(link) for link in path.links)
-    credible = seen and (risk <= _MAX_ROUTINE_RISK or not _could_be_routine(offset_s))
+    credible = seen and (risk <= _MAX_ROUTINE_RISK or not could_be_routine(offset_s))
     if not among_others and abs(offset_s) <= _NEXT_SHIFT_S:  # one person may have taken over from another
         credible = credible and risk <= _MAX_NEXT_SHIFT_RISK
     tied = credible and evidence >= MIN_EVIDENCE and confidence >= _SYNCED_CONFIDENCE
@@ -87,10 +89,10 @@ def _faint_but_many(link: Link) -> bool:
     return link.likeness >= MIN_LIKENESS and link.evidence >= 2 * MIN_EVIDENCE
 
 
-def _could_be_routine(offset_s: float) -> bool:
+def could_be_routine(offset_s: Floats | float) -> NDArray[np.bool_]:
     """The same hall at the same hour on another day looks just like a clock with the wrong date."""
-    days = round(abs(offset_s) / DAY)
-    return 1 <= days <= _ROUTINE_DAYS and abs(abs(offset_s) - days * DAY) <= _ROUTINE_S
+    days = np.round(np.abs(offset_s) / DAY)
+    return (days >= 1) & (days <= _ROUTINE_DAYS) & (np.abs(np.abs(offset_s) - days * DAY) <= _ROUTINE_S)
 
 
 def _risk(error: Density, offset_s: float) -> float:

@@ -57,6 +57,8 @@ class Affinities:
         """Log affinities, (time scales, rows, columns)."""
         shots, weights = self.shots, self.weights
         cosine = torch.from_numpy(shots.looks[rows]) @ torch.from_numpy(shots.looks[columns]).T
+        if len(shots.rejected):
+            cosine *= torch.from_numpy(shots.allowed(rows, columns))
         stops = np.minimum(np.abs(shots.light_ev[rows, None] - shots.light_ev[columns]), _MAX_LIGHT_STOPS)
         stops = np.nan_to_num(stops, nan=_UNKNOWN_LIGHT_STOPS)
         place = np.full((2, len(shots.clock)), -1)
@@ -101,7 +103,7 @@ class Likelihood:
         )
 
     def __call__(self, shifts_s: Floats) -> Tensor:
-        total = self._directions[0](-shifts_s) + self._directions[1](shifts_s)
+        total = self._directions[0](-shifts_s).sum(dim=0) + self._directions[1](shifts_s).sum(dim=0)
         # Photos are far from independent, so evidence grows more slowly than their sum.
         knee = self._weights.knee.exp()
         meeting = (
@@ -109,6 +111,10 @@ class Likelihood:
         )
         low_s, high_s = self.meeting_s
         return meeting * torch.from_numpy((shifts_s >= low_s) & (shifts_s <= high_s))
+
+    def by_photo(self, shifts_s: Floats) -> Floats:
+        """What each moving photo makes of each shift: about half of the whole, before that is damped."""
+        return self._directions[1](shifts_s).detach().numpy()
 
     @property
     def meeting_s(self) -> tuple[float, float]:
@@ -171,4 +177,4 @@ class _Direction:
             before, after = (each.expand(-1, len(at_s), -1).gather(2, index) for each in sums)
             return (before * decay[0] + after * decay[1]).sum(dim=0).log1p()
 
-        return self._votes @ (self._weights.gain * met(self._alike) - self._weights.loss * met(self._present))
+        return self._votes[:, None] * (self._weights.gain * met(self._alike) - self._weights.loss * met(self._present))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..shots import Floats
+from ..shots import Floats, Tie
 from . import prior
 from .density import Density
 from .likelihood import Affinities, Likelihood, Side
@@ -15,6 +15,10 @@ GROSS_S = 1500.0  # an error beyond this puts a photo in the wrong part of the e
 WORD_S = 600.0  # the pictures cannot overrule a vouched clock by less than this
 _PEAK_S = 600.0
 _OVERRULED = 0.002  # a vouched clock keeps its word while that has at least this chance
+# Sound adds a spike to the likelihood, worth as much as a stretch of shifts this long. For music, that is about one
+# peak of the pictures', which it can so sharpen but not replace. Live sound outweighs all the other shifts together.
+_MUSIC_S, _LIVE_SPANS = 1000.0, 1000.0
+_TIE_S = 0.5  # a video's start is known to the second
 _CLOCKS_A_SIDE = 8  # the best connected, so that one comparison costs the same in any size of event
 Group = dict[int, float]  # each clock's offset, in a frame of the group's own
 
@@ -36,11 +40,13 @@ class Linker:
     affinities: Affinities
     clocks: Sequence[Clock]
     magnitudes: Floats  # (clocks, clocks)
+    ties: Sequence[Tie] = ()
 
     def link(self, fixed: Group, moving: Group) -> Link:
-        sides = self._side(fixed, moving), self._side(moving, fixed)
+        sides = self.side(fixed, moving), self.side(moving, fixed)
         likelihood = Likelihood(self.affinities, *sides)
-        density = self._density(likelihood, fixed, moving)
+        heard = self._heard(fixed, moving)
+        density = self._density(likelihood, fixed, moving, heard)
         words_s = np.array([a - b for a in self._vouched(fixed) for b in self._vouched(moving)])
         if len(words_s) and (chances := density.within(words_s, WORD_S)).max() >= _OVERRULED:
             return Link(float(words_s[chances.argmax()]), None)
@@ -48,23 +54,39 @@ class Linker:
         error = Density(density.nodes_s - shift_s, density.log_height)
         confidence = float(error.within(0.0, GROSS_S))
         evidence = float(likelihood(np.array([shift_s]))[0])
-        return Link(
-            shift_s, error, confidence, error.radius_s(0.95 * confidence), evidence, self._likeness(*sides, shift_s)
-        )
+        likeness = self._likeness(*sides, shift_s)
+        if any(live and abs(at_s - shift_s) <= 4 * _TIE_S for at_s, live in heard):
+            evidence, likeness = max(evidence, 0) + np.log(_LIVE_SPANS), 1.0  # the cameras may face different ways
+        return Link(shift_s, error, confidence, error.radius_s(0.95 * confidence), evidence, likeness)
+
+    def _heard(self, fixed: Group, moving: Group) -> list[tuple[float, bool]]:
+        """The shift that each tie between the groups asks for, and whether it is live."""
+        shots = self.affinities.shots
+        return [
+            (shots.time_s[a] + fixed[shots.clock[a]] + lag_s - shots.time_s[b] - moving[shots.clock[b]], tie.live)
+            for tie in self.ties
+            for a, b, lag_s in ((tie.first, tie.second, tie.lag_s), (tie.second, tie.first, -tie.lag_s))
+            if shots.clock[a] in fixed and shots.clock[b] in moving
+        ]
 
     def _likeness(self, fixed: Side, moving: Side, shift_s: float) -> float:
         looks = self.affinities.shots.looks
         together = np.abs(fixed.time_s[:, None] - moving.time_s - shift_s) <= GROSS_S
+        together &= self.affinities.shots.allowed(fixed.photos, moving.photos)
         return float((looks[fixed.photos] @ looks[moving.photos].T).max(where=together, initial=-1))
 
-    def _density(self, likelihood: Likelihood, fixed: Group, moving: Group) -> Density:
+    def _density(self, likelihood: Likelihood, fixed: Group, moving: Group, heard: list[tuple[float, bool]]) -> Density:
         low_s, high_s = likelihood.meeting_s
+        heard_s = np.array([at_s for at_s, _ in heard])
+        worth_s = np.array([_LIVE_SPANS * (high_s - low_s) if live else _MUSIC_S for _, live in heard])
 
         def log_posterior(shifts_s: Floats) -> Floats:
             before = prior.log_shift(self.clocks, fixed, moving, shifts_s) + prior.log_placement(
                 shifts_s, low_s, high_s
             )
-            return before + likelihood(shifts_s).numpy()
+            # The best tie alone counts: a song played twice makes many that agree.
+            spikes = np.log(worth_s / (2 * _TIE_S)) - np.abs(shifts_s[:, None] - heard_s) / _TIE_S
+            return before + likelihood(shifts_s).numpy() + np.logaddexp(0, spikes.max(axis=1, initial=-np.inf))
 
         agreeing_s = np.array(
             [
@@ -80,10 +102,11 @@ class Linker:
             low_s - beyond_s,
             high_s + beyond_s,
             prior.peaks_s(agreeing_s, low_s, high_s),
+            (heard_s[:, None] + _TIE_S * np.array([-30, -8, -4, -2, -1, 0, 1, 2, 4, 8, 30])).ravel(),
         )
         return Density.explore(log_posterior, np.concatenate(seeds_s))
 
-    def _side(self, group: Group, other: Group) -> Side:
+    def side(self, group: Group, other: Group) -> Side:
         closest = sorted(group, key=lambda c: (-self.magnitudes[c, list(other)].max(), c))[:_CLOCKS_A_SIDE]
         return Side.of(self.affinities.shots, {clock: group[clock] for clock in closest})
 

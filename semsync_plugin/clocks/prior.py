@@ -40,6 +40,7 @@ _BY_VOUCH = {
     Vouch.GPS: _Errors(wrong_zone=0.002, anything=1e-6, drifted=1e-5, exact_s=2),
     Vouch.PERSON: _Errors(wrong_zone=1e-6, anything=1e-6, drifted=1e-5, exact_s=2),
 }
+_UTC_IN_NO_ZONE = _Errors(wrong_zone=0.85, anything=0.02, drifted=0.1, exact_s=2)
 _FACTORY = _Errors(wrong_zone=0.001, anything=0.997, drifted=0.65, exact_s=15)
 
 
@@ -100,6 +101,8 @@ def log_placement(shifts_s: Floats, low_s: float, high_s: float) -> Floats:
 
 
 def _kind(clock: Clock) -> _Errors:
+    if clock.in_utc and clock.utc_offset_s is None and not clock.factory_date and not clock.vouch:
+        return _UTC_IN_NO_ZONE
     return _FACTORY if clock.factory_date else _BY_VOUCH[clock.vouch]
 
 

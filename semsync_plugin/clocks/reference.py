@@ -8,6 +8,12 @@ from .vouching import Clock
 _AGREE_S = 600.0
 
 
+def standing(clock: Clock) -> tuple:
+    """Greater for the clock whose own word is worth more."""
+    usable = clock.named, not clock.factory_date, not clock.restarts, clock.manual_s is not None
+    return *usable, bool(clock.vouch), not clock.in_utc, clock.gps_s is None, not clock.away, clock.vouch
+
+
 def choose(clocks: Sequence[Clock], groups: Sequence[Group]) -> tuple[int, bool]:
     """The reference, and whether anything speaks for its time of day."""
     agreeing: dict[int, set[int]] = {number: set() for number in range(len(clocks))}
@@ -15,12 +21,11 @@ def choose(clocks: Sequence[Clock], groups: Sequence[Group]) -> tuple[int, bool]
         for number, by in group.items():
             agreeing[number] = {other for other in group if other != number and abs(group[other] - by) <= _AGREE_S}
 
-    def standing(number: int) -> tuple:
+    def rank(number: int) -> tuple:
         clock = clocks[number]
-        usable = clock.named, not clock.factory_date, not clock.restarts
-        return *usable, clock.vouch, len(agreeing[number]), -clock.oddities, clock.files, -number
+        return *standing(clock), len(agreeing[number]), -clock.oddities, clock.files, -number
 
-    best = max(range(len(clocks)), key=standing)
+    best = max(range(len(clocks)), key=rank)
     own = next((group for group in groups if best in group), {})
     rivals = [n for n in own if n != best and n not in agreeing[best] and not clocks[n].factory_date]
     outvotes = all(len(agreeing[rival]) < len(agreeing[best]) for rival in rivals)

@@ -3,14 +3,15 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
 
-from ..media.metadata import Metadata
+from ..media.metadata import Metadata, TimeSource
 from ..times import DAY, HOUR, MINUTE, to_datetime
+from . import zones
 
 _PHONE_MAKE = re.compile(
     r"apple|google|huawei|honor|xiaomi|redmi|poco|oneplus|oppo|vivo|realme|motorola|nokia|hmd|lge?\b|htc|asus|zte"
@@ -22,9 +23,9 @@ _PHONE_MODEL = re.compile(
     r"samsung .*\b(sm-[^cr]|gt-|sgh-|sch-|sph-|shv-|galaxy (?!camera|nx))|sony .*(xperia|xq-|so-\d|\b[c-j]\d{4}$)",
     re.IGNORECASE,
 )
-_ODD_ZONES_H = (-9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75)
-_ZONES_S = np.array([*range(-12, 15), *_ODD_ZONES_H]) * HOUR
-_GPS_STAMPS, _GPS_AGREES_S = 3, 30
+GPS_ERROR_S, _GPS_SPAN_S = 5.0, 5 * MINUTE
+_POSITIONS = 50  # of a clock, looked up
+_BEHIND_S = 300 * DAY
 _FIRST_DIGITAL_YEAR = 1995
 _DAYLIGHT_EV = 11  # brighter than any room
 
@@ -43,58 +44,113 @@ class Clock:
     utc_offset_s: int | None = None  # the zone that most of its photos were taken in
     factory_date: bool = False  # never set, or set to a date that cannot be
     restarts: bool = False  # back to its factory date at each power-on, so no one offset fits
-    oddities: int = 0  # lesser doubts: a year or more behind the others, daylight at night
+    oddities: int = 0  # lesser doubts: a year or more behind the others, daylight at night, times at second hand
     named: bool = False  # a person says that it is right
     manual_s: float | None = None  # the offset that a person set
+    gps_s: float | None = None  # the offset that its GPS stamps give, where they show it to be wrong
+    pinned: bool = False  # a person tied other galleries to it, whose photos it now holds too
+    phone: bool = False
+    in_utc: bool = False  # it keeps UTC wherever it is
+    place_zone_s: int | None = None  # the legal zone at its positions, if they nearly all agree
+    away: bool = False  # it mostly shows another zone than that of its position
 
     def set_by_hand(self, offset_s: float) -> "Clock":
-        return replace(self, vouch=Vouch.PERSON, manual_s=offset_s, factory_date=False, restarts=False, oddities=0)
+        sound = replace(self, factory_date=False, restarts=False, oddities=0, gps_s=None)
+        return replace(sound, vouch=Vouch.PERSON, manual_s=offset_s)
 
 
 def assess(photos_by_clock: Sequence[Sequence[Metadata]], named: Container[int] = ()) -> list[Clock]:
     """Judge each clock by its dated photos' metadata."""
-    times = [np.array([photo.recorded_s for photo in photos], float) for photos in photos_by_clock]
-    tomorrow_s = time.time() + 2 * DAY
-    latest_s = max((middle for own in times if (middle := np.median(own)) < tomorrow_s), default=0.0)
-    clocks = []
-    for number, (photos, own) in enumerate(zip(photos_by_clock, times, strict=True)):
-        middle_s, first = np.median(own), to_datetime(own.min())
-        behind = bool(middle_s < latest_s - 300 * DAY)
-        impossible = to_datetime(middle_s).year < _FIRST_DIGITAL_YEAR or middle_s > tomorrow_s
-        factory_date = bool(impossible or (behind and first.month == 1))
-        just_on = np.sum((own % DAY < MINUTE) & (own - own.min() < MINUTE))
-        gps_zone_s = _gps_zone(photos)
-        phone = _is_phone(photos[0]) and not factory_date
-        clocks.append(
-            Clock(
-                files=len(photos),
-                vouch=Vouch.GPS if gps_zone_s is not None else Vouch.PHONE if phone else Vouch.NONE,
-                utc_offset_s=_zone(photos, gps_zone_s),
-                factory_date=factory_date and gps_zone_s is None,
-                restarts=bool(factory_date and first.day == 1 and just_on >= max(3, len(own) / 10)),
-                oddities=behind + _daylight_at_night(photos, own),
-                named=number in named,
-            )
-        )
+    middles_s = [float(np.median([photo.recorded_s or 0 for photo in photos])) for photos in photos_by_clock]
+    latest_s = max((middle_s for middle_s in middles_s if not _impossible(middle_s)), default=0.0)
+    clocks = [_assess(photos, latest_s, number in named) for number, photos in enumerate(photos_by_clock)]
+    if usual_zone_s(clocks) is None and not all(clock.in_utc for clock in clocks):
+        # An instant cannot be compared with wall clocks until the pictures have shown how far apart they are.
+        return [replace(c, vouch=Vouch.NONE, utc_offset_s=None) if c.in_utc else c for c in clocks]
     return clocks
 
 
-def _is_phone(photo: Metadata) -> bool:
-    return bool(_PHONE_MAKE.match(photo.make) or _PHONE_MODEL.match(f"{photo.make} {photo.model}"))
+def usual_zone_s(clocks: Sequence[Clock]) -> int | None:
+    """Where the best-vouched clocks took most photos: by their own word, or else by their positions."""
+    zoned = [clock for clock in clocks if clock.utc_offset_s is not None and not clock.in_utc]
+    zoned = [clock for clock in zoned if not clock.away] or zoned
+    zoned = [clock for clock in zoned if clock.vouch] or zoned
+    if zoned:
+        return _commonest(clock.utc_offset_s for clock in zoned for _ in range(clock.files))
+    return _commonest(clock.place_zone_s for clock in clocks for _ in range(clock.files))
 
 
-def _gps_zone(photos: Sequence[Metadata]) -> int | None:
-    """The zone in which several separate GPS stamps agree with the clock. Stale fixes agree with none."""
-    ahead_s = {p.gps_utc_s: p.recorded_s - p.gps_utc_s for p in photos if p.gps_utc_s and p.recorded_s is not None}
-    agreeing = (np.abs(np.array(list(ahead_s.values()))[:, None] - _ZONES_S) <= _GPS_AGREES_S).sum(axis=0)
-    return int(_ZONES_S[agreeing.argmax()]) if agreeing.max() >= max(_GPS_STAMPS, len(ahead_s) / 5) else None
+def is_phone(photo: Metadata) -> bool:
+    android_video = photo.in_utc and photo.time_source == TimeSource.VIDEO and not photo.make
+    return android_video or bool(_PHONE_MAKE.match(photo.make) or _PHONE_MODEL.match(f"{photo.make} {photo.model}"))
 
 
-def _zone(photos: Sequence[Metadata], gps_zone_s: int | None) -> int | None:
-    tags = Counter(photo.utc_offset_s for photo in photos if photo.utc_offset_s is not None)
-    if tags:
-        return max(sorted(tags), key=tags.__getitem__)
-    return gps_zone_s or None  # some phones write local time into the GPS stamp, so a difference of zero is no zone
+def is_factory_date(first_s: float, middle_s: float, latest_s: float) -> bool:
+    """For a run of photos, given the latest plausible time around it."""
+    return _impossible(middle_s) or (middle_s < latest_s - _BEHIND_S and to_datetime(first_s).month == 1)
+
+
+def _impossible(time_s: float) -> bool:
+    return to_datetime(time_s).year < _FIRST_DIGITAL_YEAR or time_s > time.time() + 2 * DAY
+
+
+def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
+    own = np.array([photo.recorded_s for photo in photos], float)
+    middle_s, stamped_s = float(np.median(own)), _commonest(zones.by_stamps(photos))
+    factory_date = is_factory_date(own.min(), middle_s, latest_s) and stamped_s is None
+    just_on = np.sum((own % DAY < MINUTE) & (own - own.min() < MINUTE))
+    second_hand = photos[0].time_source in (TimeSource.TAKEOUT, TimeSource.NAME)
+    phone = is_phone(photos[0]) and not factory_date and not second_hand
+    in_utc = all(photo.in_utc for photo in photos)
+    zone_s = 0 if in_utc else _commonest(photo.utc_offset_s for photo in photos if not photo.in_utc)
+    zone_s = stamped_s or None if zone_s is None else zone_s
+    placed = [photo for photo in photos if photo.latitude is not None]
+    placed = placed[:: 1 + len(placed) // _POSITIONS]
+    there_s = [
+        zones.at_position(p, p.gps_utc_s, 0) if p.gps_utc_s else zones.at_position(p, p.recorded_s or 0, p.utc_offset_s)
+        for p in placed
+    ]
+    elsewhere = [p.utc_offset_s != z for p, z in zip(placed, there_s, strict=True) if None not in (p.utc_offset_s, z)]
+    gps_zone_s = _commonest(there_s) if zone_s is None else zone_s
+    unchecked = phone or named or stamped_s is not None or gps_zone_s is None
+    gps_s = None if unchecked else _gps_error_s(photos, gps_zone_s or 0)
+    factory_date = factory_date and gps_s is None
+    return Clock(
+        files=len(photos),
+        vouch=Vouch.GPS if stamped_s is not None else Vouch.PHONE if phone else Vouch.NONE,
+        utc_offset_s=zone_s if gps_s is None else gps_zone_s,
+        factory_date=factory_date,
+        restarts=bool(factory_date and to_datetime(own.min()).day == 1 and just_on >= max(3, len(own) / 10)),
+        oddities=(middle_s < latest_s - _BEHIND_S) + second_hand + (not in_utc and _daylight_at_night(photos, own)),
+        named=named,
+        gps_s=gps_s,
+        phone=phone,
+        in_utc=in_utc,
+        place_zone_s=_commonest(there_s, share=0.9),
+        away=not in_utc and sum(elsewhere) > len(elsewhere) / 2,
+    )
+
+
+def _gps_error_s(photos: Sequence[Metadata], zone_s: int) -> float | None:
+    """What to add to a clock that keeps a steady distance from its GPS stamps. Stale fixes keep none."""
+    stamped = {
+        p.gps_utc_s: p.gps_utc_s + (zone_s if p.utc_offset_s is None else p.utc_offset_s) - p.recorded_s
+        for p in photos
+        if p.gps_utc_s and p.recorded_s is not None
+    }
+    if len(stamped) < zones.MIN_STAMPS:
+        return None
+    at_s, errors_s = np.array(list(stamped)), np.array(list(stamped.values()))
+    # A stale fix only ever lies behind, so the fresh ones are those at the top.
+    fresh = np.abs(errors_s - np.quantile(errors_s, 0.8, method="nearest")) <= GPS_ERROR_S
+    steady = fresh.sum() >= max(zones.MIN_STAMPS, len(fresh) / 2) and np.ptp(at_s[fresh]) >= _GPS_SPAN_S
+    return round(float(np.median(errors_s[fresh])), 1) if steady else None
+
+
+def _commonest(zones_s: Iterable[int | None], share: float = 0.0) -> int | None:
+    counts = Counter(zone_s for zone_s in zones_s if zone_s is not None)
+    best = max(sorted(counts), key=counts.__getitem__, default=None)
+    return best if best is not None and counts[best] >= share * counts.total() else None
 
 
 def _daylight_at_night(photos: Sequence[Metadata], times_s: np.ndarray) -> bool:

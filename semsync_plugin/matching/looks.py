@@ -32,9 +32,13 @@ def centred(stored: list[bytes]) -> NDArray[np.float32]:
     return np.hstack([share**0.5 * _unit(part) for share, part in zip(_SHARES, parts, strict=True)])
 
 
+def plain(stored: list[bytes]) -> NDArray[np.float32]:
+    """Unit rows, with no regard to their event."""
+    return _unit(np.stack([np.frombuffer(look, "<f2") for look in stored]).astype(np.float32))
+
+
 def cosine(first: bytes, second: bytes) -> float:
-    """Between two stored looks, with no regard to their event."""
-    a, b = (_unit(np.frombuffer(look, "<f2").astype(np.float32)) for look in (first, second))
+    a, b = plain([first, second])
     return float(a @ b)
 
 

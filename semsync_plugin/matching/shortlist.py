@@ -25,7 +25,7 @@ def look_alikes(shots: Shots) -> Matches:
         own = shots.clock[rows, None] == shots.clock
         recurring = own & (np.abs(shots.time_s[rows, None] - shots.time_s) > RECURS_AFTER_S)
         for allowed, count in ((~own, _PARTNERS), (recurring, 2)):
-            ranked = np.where(allowed, cosines, -1)
+            ranked = np.where(allowed & shots.allowed(rows, np.arange(len(shots.clock))), cosines, -1)
             best = np.argpartition(-ranked, min(count, len(shots.clock)) - 1, axis=1)[:, :count]
             row, rank = np.nonzero(np.take_along_axis(ranked, best, axis=1) >= MIN_COSINE)
             found.append(np.stack([rows[row], best[row, rank]], axis=1))

@@ -8,15 +8,48 @@ import numpy as np
 
 from ..catalog.files import Entry
 from ..matching import looks
+from ..media.metadata import Kind, TimeSource
 
 _SAME_LOOK = 0.95  # uncentred cosine of a recompressed copy
+# With no time to go by, it takes more. Of real photos at 800 px and quality 50, 19 in 20 reach this; of separate shots,
+# only some from one burst.
+_SAME_LOOK_ALONE = 0.98
 _COMPANY_S = 600
+_ROWS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
 class Originals:
-    evidence: list[list[Entry]]  # by clock, in order of time; clocks that hold only copies are left out
+    evidence: list[list[Entry]]  # by clock, in order of time; empty for a clock that holds only copies
     original_of: dict[int, Entry]  # by file id; an original is its own
+
+
+def stripped(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> dict[int, Entry]:
+    """By file id, the original of each file that a messenger or an editor has robbed of its time or its camera."""
+    found = {}
+    for rank in sorted({_completeness(entry) for entry in entries})[:-1]:
+        poor = [entry for entry in entries if _completeness(entry) == rank]
+        rich = sorted((entry for entry in entries if _completeness(entry) > rank), key=lambda e: (e.picture, e.path))
+        video = np.array([entry.metadata.kind == Kind.VIDEO for entry in rich])
+        theirs = looks.plain([stored_looks[entry.picture_id] for entry in rich])
+        for start in range(0, len(poor), _ROWS_AT_ONCE):
+            some = poor[start : start + _ROWS_AT_ONCE]
+            for entry, cosines in zip(
+                some, looks.plain([stored_looks[e.picture_id] for e in some]) @ theirs.T, strict=True
+            ):
+                best = np.where(video == (entry.metadata.kind == Kind.VIDEO), cosines, 0).argmax()
+                durations_s = entry.metadata.duration_s or 0, rich[best].metadata.duration_s or 0
+                same_kind = video[best] == (entry.metadata.kind == Kind.VIDEO) and np.ptp(durations_s) < 1
+                if same_kind and cosines[best] >= _SAME_LOOK_ALONE:
+                    found[entry.id] = rich[best]
+    return found
+
+
+def _completeness(entry: Entry) -> int:
+    said = entry.metadata
+    if not said.timed:
+        return int(said.recorded_s is not None)
+    return 2 if said.time_source in (TimeSource.TAKEOUT, TimeSource.NAME) else 3 + bool(said.model)
 
 
 def sort_out(clocks: Sequence[Sequence[Entry]], stored_looks: Mapping[int, bytes], named: set[int]) -> Originals:
@@ -45,7 +78,7 @@ def sort_out(clocks: Sequence[Sequence[Entry]], stored_looks: Mapping[int, bytes
         # If it could be either clock's, it is evidence for neither.
         if not rivals or not own[home] or (company(original) and not any(map(company, rivals))):
             evidence[home].append(original)
-    ordered = [sorted(entries, key=lambda e: (e.metadata.recorded_s, e.picture)) for entries in evidence if entries]
+    ordered = [sorted(entries, key=lambda e: (e.metadata.recorded_s, e.picture)) for entries in evidence]
     return Originals(ordered, original_of)
 
 

@@ -1,27 +1,22 @@
-"""People's corrections: reading them from sidecars, and deciding when they speak for a whole clock."""
+"""People's corrections: reading them from sidecars."""
 
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
-from statistics import median
 
 from ..catalog import ledger, notices, sidecars
 from ..catalog.files import Entry
 from ..catalog.sidecars import Key, Reading
-from ..clocks.vouching import Clock
 from ..errors import UnreadableFile
 from ..hosts import albums
 from ..hosts import sidecars as sidecar_files
 from ..media import labels, xmp
 from ..records import State
 from ..text import printable
-from ..times import HOUR, MINUTE, to_datetime, to_seconds, zone_of
+from ..times import HOUR, MINUTE, to_datetime, to_seconds
 from . import scan
 from .job import Job
-
-_AGREE_S, _MIN_AGREEING = MINUTE, 3
 
 
 def read(job: Job, entries: Sequence[Entry], listing: scan.Listing) -> None:
@@ -56,36 +51,6 @@ def read(job: Job, entries: Sequence[Entry], listing: scan.Listing) -> None:
             problems.append((State.SKIPPED, path, getattr(error, "strerror", None) or str(error)))
     sidecars.update(job.db, changes)
     notices.replace(job.db, job.event.path, "sidecars", problems)
-
-
-def by_hand(clock: Clock, own: Sequence[Entry], corrections: Mapping[int, datetime]) -> Clock:
-    """Set the clock if corrections agree on one shift, and cover most of its photos or are spread over its time.
-
-    A few neighbours that were shifted together may be a stretch in another zone, and so speak only for themselves.
-    """
-    corrected = [entry for entry in own if entry.id in corrections]
-    if not corrected:
-        return clock
-    # People's times are local ones, whichever zone the camera was set to.
-    zoned = replace(clock, utc_offset_s=zone_of(corrections[corrected[0].id]))
-    shifts_s = {e.id: to_seconds(corrections[e.id]) - clock_time_s(e, zoned) for e in corrected}
-    middle_s = median(shifts_s.values())
-    agreeing = [entry for entry in corrected if abs(shifts_s[entry.id] - middle_s) <= _AGREE_S]
-    enough = len(agreeing) >= min(_MIN_AGREEING, max(len(own), 2)) and len(agreeing) > len(corrected) / 2
-    if enough and (len(agreeing) > len(own) / 2 or _span_s(agreeing) >= _span_s(own) / 2):
-        return zoned.set_by_hand(median(shifts_s[entry.id] for entry in agreeing))
-    return clock
-
-
-def clock_time_s(entry: Entry, clock: Clock) -> float:
-    """The recorded time in the clock's usual zone, so that a phone which crosses zones still has one offset."""
-    recorded_s, zone_s = entry.metadata.recorded_s or 0.0, entry.metadata.utc_offset_s
-    return recorded_s if zone_s is None or clock.utc_offset_s is None else recorded_s - zone_s + clock.utc_offset_s
-
-
-def _span_s(entries: Sequence[Entry]) -> float:
-    times_s = [entry.metadata.recorded_s or 0.0 for entry in entries]
-    return max(times_s) - min(times_s)
 
 
 def _deleted(job: Job, entry: Entry, row: ledger.Row | None, old: Reading) -> bool:

@@ -1,56 +1,109 @@
-"""From catalog rows to the arrays that the estimator works on."""
+"""From catalog rows to the arrays that the estimators work on."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from itertools import product
 
 import numpy as np
 
+from ..catalog import files
 from ..catalog.files import Entry
 from ..clocks import vouching
+from ..clocks.status import PlacedBy
 from ..matching import looks
+from ..media.metadata import Kind, TimeSource
 from ..shots import Shots
-from . import bodies, copies
-from .corrections import by_hand, clock_time_s
+from ..times import DAY
+from . import bodies, captures, copies, embedding, galleries, hand
+from .job import Job
+from .readings import Reading, clock_time_s
+from .said import Said
 
 
 @dataclass(frozen=True)
 class Evidence:
     shots: Shots
-    entries: list[Entry]  # the file behind each shot
+    entries: list[Entry]  # the photo or key frame behind each shot
     clocks: list[vouching.Clock]
-    clock_of: dict[int, int]  # by gallery id; galleries with only copies or undated files have none
-    original_of: dict[int, Entry]  # by file id, for each dated file
+    readings: dict[int, Reading]  # by file id, for each original whose time a clock gave
+    follows: dict[int, tuple[int, PlacedBy]]  # by file id: the file whose time it takes, and why
+    said: Said  # with each file replaced by the one that it follows
+
+
+def load(job: Job, entries: Sequence[Entry], said: Said) -> tuple[Evidence, dict[int, bytes]]:
+    """The evidence, and the looks by picture. Files whose look cannot be had are left out."""
+    moments = files.moments(job.db, entries)
+    stored_looks = embedding.looks(job, moments)
+    usable, moments = ([entry for entry in own if entry.picture_id in stored_looks] for own in (entries, moments))
+    return gather(usable, moments, stored_looks, said), stored_looks
 
 
 def gather(
-    dated: Sequence[Entry],
-    stored_looks: Mapping[int, bytes],
-    named: set[int],
-    corrections: Mapping[int, datetime] | None = None,
+    entries: Sequence[Entry], moments: Sequence[Entry], stored_looks: Mapping[int, bytes], said: Said
 ) -> Evidence:
-    """`named` are the gallery ids that fit the reference which a person chose; `corrections` are by file id."""
-    grouped = bodies.by_clock(dated)
-    originals = copies.sort_out(grouped, stored_looks, named)
-    body_of = {entry.gallery_id: body for body, entries in enumerate(grouped) for entry in entries}
-    numbers = {body_of[own[0].gallery_id]: number for number, own in enumerate(originals.evidence)}
-    clock_of = {gallery: numbers[body] for gallery, body in body_of.items() if body in numbers}
-    metadata = [[entry.metadata for entry in own] for own in originals.evidence]
-    clocks = vouching.assess(metadata, {clock_of[gallery] for gallery in named if gallery in clock_of})
-    clocks = [by_hand(clock, own, corrections or {}) for clock, own in zip(clocks, originals.evidence, strict=True)]
-    timed = sorted(
-        (
-            (number, clock_time_s(entry, clocks[number]), entry)
-            for number, own in enumerate(originals.evidence)
-            for entry in own
-        ),
-        key=lambda shot: shot[:2],
-    )
-    entries = [entry for _, _, entry in timed]
+    """`moments` are `entries` with each video replaced by its key frames. All have a look."""
+    follows = {number: (lead.id, PlacedBy.CAPTURE) for number, lead in captures.leads(entries, stored_looks).items()}
+    stripped = copies.stripped([entry for entry in entries if entry.id not in follows], stored_looks)
+    follows |= {number: (original.id, PlacedBy.COPY) for number, original in stripped.items()}
+    dated = [entry for entry in entries if entry.id not in follows and _clocked(entry)]
+    named = galleries.named(dated, said.reference) if said.reference else set()
+    found = bodies.by_clock(dated, said.settings)
+    originals = copies.sort_out([body.entries for body in found], stored_looks, named)
+    follows |= {number: (own.id, PlacedBy.COPY) for number, own in originals.original_of.items() if own.id != number}
+    follows = {number: (_root(number, follows), why) for number, (_, why) in follows.items()}
+    said = hand.through(said, {number: lead for number, (lead, _) in follows.items()})
+
+    kept = [(body, own) for body, own in zip(found, originals.evidence, strict=True) if own]
+    clocks = vouching.assess([[entry.metadata for entry in own] for _, own in kept], _named_clocks(kept, named))
+    readings = {}
+    for number, (body, own) in enumerate(kept):
+        clocks[number] = hand.set_clock(clocks[number], body, own, said)
+        for entry in (entry for entry in body.entries if entry.id not in follows):
+            shift_s = body.shifts_s.get(entry.id, 0.0)
+            readings[entry.id] = Reading(entry, number, clock_time_s(entry, clocks[number]) + shift_s, shift_s)
+    clocks, readings = hand.pin(clocks, readings, said.same_moment)
+    voting = {entry.id for _, own in kept for entry in own}
+    shots, behind = _shots([moment for moment in moments if moment.id in voting], readings, stored_looks, said)
+    return Evidence(shots, behind, clocks, readings, follows, said)
+
+
+def _clocked(entry: Entry) -> bool:
+    return entry.metadata.recorded_s is not None and (entry.metadata.precision_s or 0) < DAY
+
+
+def _root(number: int, follows: Mapping[int, tuple[int, PlacedBy]]) -> int:
+    while number in follows:
+        number = follows[number][0]
+    return number
+
+
+def _named_clocks(kept: Sequence[tuple[bodies.Body, list[Entry]]], named: set[int]) -> set[int]:
+    """A gallery may hold several clocks, and naming it vouches for the main one: its photos', not after a reset."""
+
+    def rank(number: int) -> tuple:
+        return any(entry.metadata.time_source == TimeSource.EXIF for entry in kept[number][1]), -number
+
+    holding = ([n for n, (body, _) in enumerate(kept) if any(e.gallery_id == g for e in body.entries)] for g in named)
+    return {max(numbers, key=rank) for numbers in holding if numbers}
+
+
+def _shots(
+    moments: Sequence[Entry], readings: Mapping[int, Reading], stored_looks: Mapping[int, bytes], said: Said
+) -> tuple[Shots, list[Entry]]:
+    def place(moment: Entry) -> tuple[int, float, str]:
+        return readings[moment.id].clock, readings[moment.id].time_s + (moment.at_s or 0.0), moment.picture
+
+    entries, by_file = sorted(moments, key=place), defaultdict(list)
+    for index, entry in enumerate(entries):
+        by_file[entry.id].append(index)
     shots = Shots(
-        np.array([number for number, _, _ in timed], np.int64),
-        np.array([time_s for _, time_s, _ in timed], float),
+        np.array([place(entry)[0] for entry in entries], np.int64),
+        np.array([place(entry)[1] for entry in entries], float),
         looks.centred([stored_looks[entry.picture_id] for entry in entries]),
         np.array([entry.metadata.light_ev for entry in entries], float),
+        np.array([bodies.counter(entry) for entry in entries], float),
+        np.array([entry.metadata.kind == Kind.VIDEO for entry in entries], bool),
+        np.array([pair for a, b in said.rejected for pair in product(by_file[a], by_file[b])], np.int64).reshape(-1, 2),
     )
-    return Evidence(shots, entries, clocks, clock_of, originals.original_of)
+    return shots, entries

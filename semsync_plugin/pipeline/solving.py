@@ -1,43 +1,84 @@
 """Matches, offsets and sub-events for the files that an event has now."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+
+import numpy as np
 
 from ..catalog.files import Entry
-from ..catalog.results import Results
-from ..clocks.status import ClockStatus, Estimate
-from . import embedding, evidence, galleries, methods, timeline
+from ..catalog.results import Placement, Results
+from ..clocks.status import ClockStatus, PlacedBy, Solution
+from ..matching import looks
+from ..subevents.segmentation import Timeline
+from . import evidence, methods, strays, timeline, verdicts
 from .job import Job
-
-_UNDATED = Estimate(ClockStatus.UNSYNCED), galleries.UNDATED
+from .said import Said
 
 
 def solve(
     job: Job, entries: Sequence[Entry], reference: str | None, granularity: float, corrections: Mapping[int, datetime]
 ) -> Results:
-    dated = [entry for entry in entries if entry.metadata.recorded_s is not None]
-    stored_looks = embedding.looks(
-        job, [e for e in entries if e.metadata.recorded_s is not None or e.id in corrections]
-    )
-    dated = [entry for entry in dated if entry.picture_id in stored_looks]
-    if not dated:
-        return Results([], {entry.gallery_id: _UNDATED for entry in entries}, {}, [], anchored=True)
-    found = evidence.gather(dated, stored_looks, galleries.named(dated, reference) if reference else set(), corrections)
+    return as_said(job, entries, Said(reference, granularity, corrections))
+
+
+def as_said(job: Job, entries: Sequence[Entry], said: Said) -> Results:
+    found, stored_looks = evidence.load(job, entries, said)
+    usable = [entry for entry in entries if entry.picture_id in stored_looks]
     method = methods.load(job.settings.method)
-    solution, connections = method.estimate(job, found)
-    placements = timeline.place(found, solution)
-    described = galleries.describe(dated, found, solution, placements)
-    by_hand = {entry.id: entry for entry in entries if entry.id in corrections and entry.picture_id in stored_looks}
-    found = replace(found, original_of=found.original_of | by_hand)
-    for file_id, original in found.original_of.items():
-        if original.id in by_hand:
-            placements[file_id] = timeline.place_by_hand(corrections[original.id], placements.get(file_id), solution)
-    return Results(
-        connections,
-        {entry.gallery_id: described.get(entry.gallery_id, _UNDATED) for entry in entries},
-        placements,
-        timeline.split(found, placements, stored_looks, partial(method.split, job, granularity=granularity)),
-        solution.anchored,
+    solution, connections = method.estimate(job, found) if found.clocks else (Solution([], 0, True, None), [])
+    stretch_of = timeline.stretches(found, solution)
+    placed = timeline.place(found, solution, stretch_of)
+    galleries, placed = verdicts.describe(entries, found, solution, stretch_of, placed)
+    placed, beside = _place_the_rest(usable, found, solution, placed, stored_looks)
+
+    ordered = [e for e in usable if e.id in placed and e.id not in beside and placed[e.id].by is not PlacedBy.DAY]
+    ordered.sort(key=lambda entry: (placed[entry.id].order_s, entry.picture))
+    line = Timeline(
+        np.array([placed[entry.id].order_s for entry in ordered]),
+        looks.centred([stored_looks[entry.picture_id] for entry in ordered]),
+        np.array([(entry.metadata.latitude, entry.metadata.longitude) for entry in ordered], float),
     )
+    company = defaultdict(list)
+    for number, lead in beside.items():
+        company[lead].append(number)
+    groups = method.split(job, ordered, line, said.granularity) if ordered else []
+    subevents = [[n for index in group for n in (ordered[index].id, *company[ordered[index].id])] for group in groups]
+    return Results(connections, galleries, placed, subevents, solution.anchored)
+
+
+def _place_the_rest(
+    entries: Sequence[Entry],
+    found: evidence.Evidence,
+    solution: Solution,
+    by_clock: Mapping[int, Placement],
+    stored_looks: Mapping[int, bytes],
+) -> tuple[dict[int, Placement], dict[int, int]]:
+    """All placements; and by file id, for each that merely goes with another, that other."""
+    placed, said, present = dict(by_clock), found.said, {entry.id for entry in entries}
+    loose = (
+        present - found.follows.keys() - {n for n, r in found.readings.items() if not found.clocks[r.clock].restarts}
+    )
+    for number, time in {**said.corrections, **{n: t for n, t in said.taken.items() if n in loose}}.items():
+        if number in present:
+            placed[number] = timeline.by_hand(time, placed.get(number), solution)
+    beside = {}
+    for a, b in (pair[::step] for pair in said.same_moment for step in (1, -1)):
+        if a in loose and b in placed and b not in loose and (a not in placed or placed[a].by is PlacedBy.CLOCK):
+            guess = placed[b].status in (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
+            placed[a] = replace(placed[b], status=placed[b].status if guess else ClockStatus.MANUAL, by=PlacedBy.HAND)
+            beside[a] = b
+    for number, (partner, place) in strays.by_look(entries, found, placed, stored_looks).items():
+        placed[number], beside[number] = place, partner
+    for entry in entries:
+        if entry.id not in placed and entry.id not in found.follows and (day := strays.by_day(entry)):
+            placed[entry.id] = day
+    for number, (lead, why) in found.follows.items():
+        if lead in placed:
+            guessed = placed[lead].by in (PlacedBy.LOOK, PlacedBy.DAY)
+            placed[number], beside[number] = (
+                placed[lead] if guessed else replace(placed[lead], by=why),
+                beside.get(lead, lead),
+            )
+    return placed, beside

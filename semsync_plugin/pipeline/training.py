@@ -10,10 +10,11 @@ from ..catalog import events, files
 from ..clocks import mrf, published
 from ..errors import SemsyncError
 from ..evaluation import metrics, truth
-from . import embedding, evidence, galleries
+from . import evidence
 from .job import Job
 from .method_options import MRF_WEIGHTS, admit
 from .methods.mrf import fields
+from .said import Said
 
 
 def learn(lessons: Sequence[tuple[Job, Path]]) -> tuple[float, ...]:
@@ -33,12 +34,10 @@ def _examples(job: Job, offsets_s: dict[str, float]) -> Iterator[mrf.Example]:
     """One for each gallery with a candidate that would count as synchronised; the nearest is the right one."""
     dated = [e for e in files.entries(job.db, job.event) if e.metadata.recorded_s is not None and e.path in offsets_s]
     admit("mrf", job.event.name, len(dated))
-    stored_looks = embedding.looks(job, dated)
-    if not (dated := [entry for entry in dated if entry.picture_id in stored_looks]):
+    found, _ = evidence.load(job, dated, Said(events.decisions(job.db, job.event).get("reference")))
+    if not found.clocks:
         return
-    named = events.decisions(job.db, job.event).get("reference")
-    found = evidence.gather(dated, stored_looks, galleries.named(dated, named) if named else set())
-    true_s = [(entry.metadata.recorded_s or 0.0) + offsets_s[entry.path] for entry in found.entries]
+    true_s = [(entry.metadata.recorded_s or 0.0) + (entry.at_s or 0) + offsets_s[entry.path] for entry in found.entries]
     by_clock_s = [median(true_s[i] - found.shots.time_s[i] for i in own) for own in found.shots.members]
     reference = published.first_reference(found.clocks)
     for clock, field in fields(job, found, reference):

@@ -7,26 +7,31 @@ from semsync_plugin.clocks import auto
 from semsync_plugin.clocks.density import Density
 from semsync_plugin.clocks.vouching import Clock, Vouch
 from semsync_plugin.matching.shortlist import look_alikes
-from semsync_plugin.shots import Shots
+from semsync_plugin.shots import Shots, Tie
 from semsync_plugin.times import DAY, HOUR, YEAR
 
 ALL = range(40)
 
 
-def solve(*cameras, seed=0, jitter_s=15, lag_s=0):
-    """Each camera is (clock, offset, moments). Moments 100 apart look the same, a day later."""
+def solve(*cameras, seed=0, jitter_s=15, lag_s=0, pace=1, ties=()):
+    """Each camera is (clock, offset, moments). Moments 100 apart look the same, a day later.
+
+    An offset may be a function of the moment and its true time. A tie is (first shot, second shot, offset, live).
+    """
     rng = np.random.default_rng(seed)
-    moments_s, scenes = np.cumsum(rng.uniform(60, 500, 100)), rng.normal(size=(100, 64))
+    moments_s, scenes = pace * np.cumsum(rng.uniform(60, 500, 100)), rng.normal(size=(100, 64))
     rows = sorted(
-        (number, moments_s[m % 100] + m // 100 * DAY + rng.normal(0, jitter_s) + number * lag_s - offset_s, m % 100)
-        for number, (_, offset_s, moments) in enumerate(cameras)
+        (number, true_s + rng.normal(0, jitter_s) + number * lag_s - (by(m, true_s) if callable(by) else by), m % 100)
+        for number, (_, by, moments) in enumerate(cameras)
         for m in moments
+        for true_s in [moments_s[m % 100] + m // 100 * DAY]
     )
     clock, time_s, scene = map(np.array, zip(*rows, strict=True))
     looks = scenes[scene] + rng.normal(0, 0.75, (len(rows), 64))
     looks /= np.linalg.norm(looks, axis=1, keepdims=True)
-    shots = Shots(clock, time_s, looks.astype(np.float32), np.full(len(rows), np.nan))
-    return auto.solve(shots, look_alikes(shots), [clock for clock, _, _ in cameras])
+    shots = Shots.of_photos(clock, time_s, looks.astype(np.float32), np.full(len(rows), np.nan))
+    heard = [Tie(a, b, time_s[b] + by_s - time_s[a], live) for a, b, by_s, live in ties]
+    return auto.solve(shots, look_alikes(shots), [clock for clock, _, _ in cameras], ties=heard)
 
 
 def summary(solution):
@@ -104,6 +109,38 @@ def test_a_clock_set_by_hand_stays_and_pulls_the_others():
 
 def test_a_clock_that_restarts_gets_no_offset():
     assert summary(solve((PHONE, 0, ALL), (Clock(40, restarts=True), YEAR, ALL)))[1] == ("unsynced", 0)
+
+
+def test_a_clock_that_gains_seconds_a_day_gets_a_drift_and_a_steady_one_none():
+    solution = solve(
+        (PHONE, 0, ALL), (CAMERA, lambda _, at_s: 5000 - 15 * at_s / DAY, ALL), (CAMERA, -9000, ALL), pace=300
+    )
+    assert [estimate.drift * DAY for estimate in solution.estimates] == [0, pytest.approx(-15, abs=2), 0]
+    assert solution.estimates[1].corrected(-5000) == near(0)
+
+
+@pytest.mark.parametrize(("before_s", "after_s"), [(HOUR, 0), (9 * HOUR + 417, 0), (500, 500 - 200 * DAY)])
+def test_a_clock_that_is_set_midway_gets_two_offsets(before_s, after_s):
+    solution = solve((PHONE, 0, range(60)), (CAMERA, lambda m, _: before_s if m < 35 else after_s, range(60)))
+    assert summary(solution)[1:] == [("synced", near(before_s)), ("synced", near(after_s))]
+    assert len(solution.split_off) == 25
+
+
+def test_if_the_reference_jumped_the_others_are_not_blamed():
+    jumping = Clock(99), lambda m, _: 0 if m < 25 else -HOUR, ALL
+    solution = solve(jumping, (CAMERA, 5 * HOUR, ALL), (CAMERA, 9 * HOUR, ALL))
+    assert set(solution.split_off) == set(range(25, 40))
+
+
+def test_music_sharpens_what_the_pictures_say_but_moves_nothing_alone():
+    assert solve((PHONE, 0, ALL), (CAMERA, 5000, ALL), ties=[(3, 43, 5007, False)]).estimates[
+        1
+    ].offset_s == pytest.approx(5007, abs=0.3)
+    assert summary(solve((PHONE, 0, ALL), (CAMERA, 0, ALL), ties=[(3, 63, -5555, False)]))[1] == ("synced", near(0))
+    assert summary(solve((PHONE, 0, range(30)), (CAMERA, 0, range(50, 70)), ties=[(3, 33, -9000, False)]))[1] == (
+        "unsynced",
+        0,
+    )
 
 
 def test_a_density_finds_a_sharp_peak_beside_a_wide_one():

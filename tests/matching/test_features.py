@@ -57,7 +57,9 @@ def test_votes_are_shared_within_a_burst():
 def test_a_connection_is_stronger_when_its_matches_agree():
     def connection(other_times):
         times = np.array([0.0, 100, 200, *other_times])
-        shots = Shots(np.array([0, 0, 0, 1, 1, 1]), times, np.tile(np.eye(3, dtype=np.float32), (2, 1)), times * np.nan)
+        shots = Shots.of_photos(
+            np.array([0, 0, 0, 1, 1, 1]), times, np.tile(np.eye(3, dtype=np.float32), (2, 1)), times * np.nan
+        )
         (only,) = connect(shots, Matches(np.arange(3), np.arange(3, 6), np.array([0, 0, 20])), shots.clock)
         return only
 

@@ -10,7 +10,7 @@ from ...clocks.status import Solution
 from ...matching.connections import Connection, connect
 from ...shots import Indices
 from ...subevents.segmentation import Timeline, segment
-from .. import matching, tasks
+from .. import matching, pairing, tasks
 from ..evidence import Evidence
 from ..job import Job
 
@@ -20,6 +20,8 @@ def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
     job.progress(job.event.name, "Setting clocks", 0, 1)
     with tasks.one_torch_thread():
         solution = auto.solve(evidence.shots, matches, evidence.clocks)
+        if ties := pairing.ties(job, evidence, solution):
+            solution = auto.solve(evidence.shots, matches, evidence.clocks, ties=ties)
     job.progress(job.event.name, "Setting clocks", 1, 1)
     return solution, connect(evidence.shots, matches, np.array([entry.gallery_id for entry in evidence.entries]))
 

@@ -19,7 +19,7 @@ from ..job import Job
 
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
     shots, entries, clocks = evidence.shots, evidence.entries, evidence.clocks
-    across = shots.clock[:, None] != shots.clock
+    across = (shots.clock[:, None] != shots.clock) & shots.allowed(*[np.arange(len(entries))] * 2)
     similarities = comparing.compare(job, entries, across, lambda found: similarity(found.supports))
     ends = best_matches(similarities, shots.members)
     edges = jrs.edges(shots.time_s, shots.clock, ends, similarities[ends])

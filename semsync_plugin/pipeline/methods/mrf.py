@@ -53,9 +53,8 @@ def fields(job: Job, evidence: Evidence, reference: int) -> Iterator[tuple[int, 
     """Each other clock, with its photos' distances to those of the reference."""
     shots, entries = evidence.shots, evidence.entries
     theirs, is_reference = shots.members[reference], shots.clock == reference
-    local = comparing.compare(
-        job, entries, is_reference[:, None] != is_reference, lambda found: mrf.local_distance(found.matches)
-    )
+    across = (is_reference[:, None] != is_reference) & shots.allowed(*[np.arange(len(entries))] * 2)
+    local = comparing.compare(job, entries, across, lambda found: mrf.local_distance(found.matches))
     colours, _, _ = _appearances(job, entries)
     position = np.radians(np.array([(e.metadata.latitude, e.metadata.longitude) for e in entries], float))
     for clock, own in enumerate(shots.members):

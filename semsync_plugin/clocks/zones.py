@@ -1,0 +1,94 @@
+"""Time zones: which one a wall clock was showing, and which one the event was in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC
+from zoneinfo import ZoneInfo
+
+import numpy as np
+
+from ..media.metadata import Metadata
+from ..shots import Floats, Indices, nearest
+from ..times import HOUR, to_datetime, zone_of
+
+_ODD_ZONES_H = (-9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75)
+_ZONES_S = np.array([*range(-12, 15), *_ODD_ZONES_H]) * HOUR
+MIN_STAMPS, _STAMP_AGREES_S = 3, 30
+_AROUND_S = 6 * HOUR  # the reference speaks for the zone this long before and after each of its photos
+
+
+def at_position(photo: Metadata, wall_s: float, zone_s: int | None) -> int | None:
+    """The legal zone where a photo was taken, when a clock in `zone_s` showed `wall_s`. None there means local."""
+    if photo.latitude is None or photo.longitude is None:
+        return None
+    import tzfpy
+
+    name = tzfpy.get_tz(photo.longitude, photo.latitude)
+    if not name or name.startswith("Etc/"):  # at sea, people keep the ship's time
+        return None
+    if zone_s is None:
+        return zone_of(to_datetime(wall_s).replace(tzinfo=ZoneInfo(name)))
+    return zone_of(to_datetime(wall_s - zone_s).replace(tzinfo=UTC).astimezone(ZoneInfo(name)))
+
+
+def by_stamps(photos: Sequence[Metadata]) -> list[int | None]:
+    """For each photo, the zone in which its GPS stamp agrees with its clock, if several separate stamps do.
+
+    A stale fix agrees with none, or by chance with one that few others share.
+    """
+    found: list[int | None] = []
+    for photo in photos:
+        apart_s = np.abs((photo.recorded_s or 0) - (photo.gps_utc_s or np.inf) - _ZONES_S)
+        found.append(int(_ZONES_S[apart_s.argmin()]) if apart_s.min() <= _STAMP_AGREES_S else None)
+    stamps = {photo.gps_utc_s: zone_s for photo, zone_s in zip(photos, found, strict=True) if photo.gps_utc_s}
+    counts = Counter(zone_s for zone_s in stamps.values() if zone_s is not None)
+    fresh = counts.total() >= len(stamps) / 5
+    return [zone_s if fresh and zone_s is not None and counts[zone_s] >= MIN_STAMPS else None for zone_s in found]
+
+
+def filled_in(photos: Sequence[Metadata], phone: bool) -> list[Metadata]:
+    """One device's dated photos, each with the zone of its wall clock as far as that can be told.
+
+    Stamps outrank tags, since people set a camera's time and forget its zone. A phone also follows its position.
+    """
+    zones_s: list[int | None] = []
+    for photo, stamped_s in zip(photos, by_stamps(photos), strict=True):
+        # Some phones write local time into the GPS stamp, so a difference of zero is no zone.
+        zone_s = stamped_s or photo.utc_offset_s
+        zones_s.append(at_position(photo, photo.recorded_s or 0, None) if zone_s is None and phone else zone_s)
+    times_s = np.array([photo.recorded_s for photo in photos], float)
+    known = np.array([i for i in np.argsort(times_s) if zones_s[i] is not None and not photos[i].in_utc], int)
+    if len(known):
+        neighbours = known[nearest(times_s[known], times_s)]
+        zones_s = [zones_s[other] if own is None else own for own, other in zip(zones_s, neighbours, strict=True)]
+    return [p if p.utc_offset_s == z else replace(p, utc_offset_s=z) for p, z in zip(photos, zones_s, strict=True)]
+
+
+@dataclass(frozen=True)
+class Witness:
+    """What one file says about the local zone."""
+
+    order_s: float
+    zone_s: int
+    clock: int
+    confirmed: bool  # by its position
+
+
+def local(witnesses: Sequence[Witness], reference: int, order_s: Floats) -> Indices:
+    """The local zone at each of these moments: that of the nearest witness that counts.
+
+    The reference counts wherever it is around. Elsewhere a position does, or a clock that agreed with the reference
+    when they met; so a guest's phone that stays on its home zone never does.
+    """
+    ordered = sorted(witnesses, key=lambda witness: (witness.order_s, witness.clock))
+    at_s, zones_s, clock, confirmed = (
+        np.array(column) for column in zip(*(vars(w).values() for w in ordered), strict=True)
+    )
+    counts = np.ones(len(ordered), bool)
+    if len(own := np.flatnonzero(clock == reference)):
+        closest = own[nearest(at_s[own], at_s)]
+        around = np.abs(at_s - at_s[closest]) <= _AROUND_S
+        agreed = np.isin(clock, clock[around & (zones_s == zones_s[closest])])
+        counts = (clock == reference) | (~around & (confirmed | agreed))
+    return zones_s[counts][nearest(at_s[counts], order_s)]

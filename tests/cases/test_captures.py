@@ -1,0 +1,94 @@
+from datetime import datetime, timedelta
+
+import clips
+import pytest
+from PIL import Image
+from retakes import by_path, placed_by, retake, shots_of
+from support import offsets
+
+from semsync_plugin import Outputs
+from semsync_plugin.catalog.files import Entry
+from semsync_plugin.media.metadata import Kind, Metadata
+from semsync_plugin.pipeline import captures
+
+LOOKS = {1: b"\0\x3c\0\0", 2: b"\0\0\0\x3c"}  # two that are nothing alike
+
+
+def entry(number, name, kind, recorded_s=1000.0, look=1, **more):
+    return Entry(number, name, "", "", look, "", 1, "anna", None, Metadata(recorded_s, kind=kind, **more))
+
+
+@pytest.mark.parametrize(
+    ("photo", "other", "paired"),
+    [
+        ("DSC_1.JPG", entry(2, "raw/DSC_1.nef", Kind.RAW, look=2), True),
+        ("PXL_1.RAW-01.COVER.jpg", entry(2, "PXL_1.RAW-02.ORIGINAL.dng", Kind.RAW, 1001.0, look=2), True),
+        ("renamed.jpg", entry(2, "DSC_1.NEF", Kind.RAW), True),
+        ("next in the burst.jpg", entry(2, "DSC_1.NEF", Kind.RAW, look=2), False),
+        ("DSC_1.JPG", entry(2, "DSC_1.NEF", Kind.RAW, 90000.0), False),
+        ("DSC_1.JPG", entry(2, "2024/DSC_1.JPG", Kind.PHOTO), False),
+        ("IMG_1.HEIC", entry(2, "IMG_1.MOV", Kind.VIDEO, 1000.0 - 7201, duration_s=3), True),
+        ("IMG_1.HEIC", entry(2, "IMG_1.MOV", Kind.VIDEO, None, duration_s=3), True),
+        ("IMG_1.HEIC", entry(2, "IMG_1.MOV", Kind.VIDEO, None, look=2, duration_s=3), False),
+        ("IMG_1.HEIC", entry(2, "IMG_1.MOV", Kind.VIDEO, duration_s=40), False),
+    ],
+)
+def test_a_pair_takes_more_than_equal_names(photo, other, paired):
+    lead = entry(1, photo, Kind.PHOTO)
+    assert captures.leads([other, lead], LOOKS) == ({2: lead} if paired else {})
+
+
+def test_apples_identifier_decides_whatever_the_names():
+    lead = entry(1, "a.heic", Kind.PHOTO, capture_id="A")
+    videos = [
+        entry(2 + n, f"{name}.mov", Kind.VIDEO, duration_s=3, capture_id=own)
+        for n, (name, own) in enumerate(("aB", "bA"))
+    ]
+    assert captures.leads([lead, *videos], LOOKS) == {3: lead}
+
+
+def test_a_live_photo_moves_as_one(catalog, party, folder):
+    shot = shots_of(party, "traveller")[3]
+    photo = folder / "traveller" / shot.path.name
+    video = clips.write(photo.with_suffix(".mov"), [Image.open(photo)], each_s=3)
+    before = catalog.sync(folder, outputs=Outputs(sidecars=True)) and by_path(catalog)
+    assert (before[video].time, before[video].subevent) == (before[photo].time, before[photo].subevent)
+    assert placed_by(catalog)[video] == "capture"
+    sidecar = video.with_suffix(".mov.xmp")
+    sidecar.write_text(sidecar.read_text().replace(">2025-06-14T", ">2025-06-15T"))
+    catalog.sync(folder)
+    after = by_path(catalog)
+    assert after[photo].time == after[video].time > datetime(2025, 6, 15)
+
+
+def test_a_copy_that_a_messenger_stripped_and_shrank_lies_with_its_original(catalog, party, folder):
+    shots, copies = shots_of(party, "traveller"), {}
+    (folder / "friend").mkdir()
+    for shot, name in zip(shots, ("IMG-20250620-WA0004.jpg", "forwarded.jpg", "IMG_20250620_101500.jpg"), strict=False):
+        Image.open(shot.path).resize((560, 420)).save(folder / "friend" / name, quality=75)
+        copies[folder / "friend" / name] = folder / "traveller" / shot.path.name
+    catalog.sync(folder)
+    files, how = by_path(catalog), placed_by(catalog)
+    for copy, original in copies.items():
+        assert (files[copy].time, files[copy].subevent, how[copy]) == (
+            files[original].time,
+            files[original].subevent,
+            "copy",
+        )
+
+
+def test_files_with_no_time_are_placed_by_look_within_their_day_and_move_no_clock(catalog, party, folder):
+    shots = shots_of(party, "photographer")
+    for shot in shots[:6]:
+        (folder / "photographer" / shot.path.name).unlink()
+    catalog.sync(folder)
+    before = offsets(catalog)
+    names = [*(f"IMG-20250614-WA000{n}.jpg" for n in range(4)), "unnamed.jpg", "IMG-20250101-WA0001.jpg"]
+    *guessed, other_day = (retake(s, folder / "friend" / name) for s, name in zip(shots, names, strict=False))
+    catalog.sync(folder)
+    files, how = by_path(catalog), placed_by(catalog)
+    assert offsets(catalog) == before | {"friend": 0}
+    for shot, path in zip(shots, guessed, strict=False):
+        assert (how[path], files[path].clock_status, bool(files[path].subevent)) == ("look", "likely", True)
+        assert abs(files[path].time - shot.true_time) < timedelta(minutes=15)
+    assert (how[other_day], files[other_day].time, files[other_day].subevent) == ("day", datetime(2025, 1, 1), None)
