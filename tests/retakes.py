@@ -43,9 +43,4 @@ def errors_s(catalog, truth):
 
 
 def placed_by(catalog):
-    from contextlib import closing
-    from pathlib import Path
-    from sqlite3 import connect
-
-    with closing(connect(catalog.path)) as db:
-        return {Path(path): by for path, by in db.execute("SELECT path, placed_by FROM timeline")}
+    return {file.path: file.placed_by for file in catalog.query()}

@@ -7,6 +7,7 @@ from statistics import median
 from sqlite_utils import Database
 
 from ..clocks.status import ClockStatus
+from ..media.metadata import Kind
 from ..records import Album, Photo, Publication
 from ..times import to_datetime
 from . import clocks, sidecars
@@ -19,10 +20,10 @@ Name = tuple[str, float | None]  # an album's name, and the start time in it
 
 def publication(db: Database, event: Event) -> Publication:
     rows = db.execute(
-        """SELECT files.id, path, sha256, nullif(contributor, ''), camera, recorded_s, recorded_utc_offset_s, time_s,
-            placements.utc_offset_s, placements.clock_status, subevent_id,
-            coalesce(published_offsets.offset_s - offsets.offset_s, 0)
-        FROM files JOIN galleries ON galleries.id = files.gallery_id
+        """SELECT files.id, path, sha256, nullif(contributor, ''), camera, files.recorded_s, recorded_utc_offset_s,
+            time_s, placements.utc_offset_s, placements.clock_status, subevent_id,
+            coalesce(published_offsets.offset_s - offsets.offset_s, 0), kind
+        FROM files JOIN galleries ON galleries.id = files.gallery_id JOIN contents USING (sha256)
         LEFT JOIN placements ON file_id = files.id LEFT JOIN offsets ON offsets.gallery_id = set_by
         LEFT JOIN published_offsets ON published_offsets.gallery_id = set_by
         WHERE files.event_id = ? ORDER BY order_s NULLS LAST, path""",
@@ -30,12 +31,12 @@ def publication(db: Database, event: Event) -> Publication:
     )
     by_hand = sidecars.corrections(db, event)
     photos, members = [], defaultdict(list)
-    for number, path, sha256, who, camera, recorded_s, own_zone_s, time_s, zone_s, said, subevent, held_s in rows:
+    for number, path, sha256, who, camera, recorded_s, own_zone_s, time_s, zone_s, said, subevent, held_s, kind in rows:
         status = ClockStatus(said or ClockStatus.UNSYNCED)
         recorded = None if recorded_s is None else to_datetime(recorded_s, own_zone_s)
         public = status not in _WITHHELD and (event.anchored or number in by_hand)
         time = to_datetime(time_s + held_s * (status is ClockStatus.SYNCED), zone_s) if public else None
-        photos.append(Photo(number, event.path / path, sha256, who, camera, recorded, time, status))
+        photos.append(Photo(number, event.path / path, sha256, who, camera, recorded, time, status, Kind(kind)))
         members[subevent].append(photos[-1])
     names = db.execute(
         """SELECT id, coalesce(chosen, name), name FROM subevents JOIN album_names ON subevent_id = id

@@ -5,8 +5,9 @@ from dataclasses import astuple, dataclass
 
 from sqlite_utils import Database
 
-from ..clocks.status import ClockStatus, Estimate, PlacedBy
+from ..clocks.status import ClockStatus, Estimate
 from ..matching.connections import Connection
+from ..records import PlacedBy
 from ..subevents.identity import inherit_ids
 from ..times import DAY
 from .database import writing

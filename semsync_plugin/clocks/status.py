@@ -14,17 +14,6 @@ class ClockStatus(StrEnum):
     UNSYNCED = "unsynced"  # not enough evidence; times are left as recorded
 
 
-class PlacedBy(StrEnum):
-    """How a file got its place on the timeline."""
-
-    CLOCK = "clock"
-    HAND = "hand"
-    CAPTURE = "capture"  # with the other half of its Live Photo or RAW+JPEG pair
-    COPY = "copy"  # with its original
-    LOOK = "look"  # beside the photo that it resembles
-    DAY = "day"  # at the start of its day
-
-
 @dataclass(frozen=True)
 class Estimate:
     status: ClockStatus

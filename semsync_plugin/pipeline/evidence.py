@@ -10,9 +10,9 @@ import numpy as np
 from ..catalog import files
 from ..catalog.files import Entry
 from ..clocks import vouching
-from ..clocks.status import PlacedBy
 from ..matching import looks
 from ..media.metadata import Kind, TimeSource
+from ..records import PlacedBy
 from ..shots import Shots
 from ..times import DAY
 from . import bodies, captures, copies, embedding, galleries, hand

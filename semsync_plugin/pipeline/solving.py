@@ -9,8 +9,9 @@ import numpy as np
 
 from ..catalog.files import Entry
 from ..catalog.results import Placement, Results
-from ..clocks.status import ClockStatus, PlacedBy, Solution
+from ..clocks.status import ClockStatus, Solution
 from ..matching import looks
+from ..records import PlacedBy
 from ..subevents.segmentation import Timeline
 from . import evidence, methods, strays, timeline, verdicts
 from .job import Job

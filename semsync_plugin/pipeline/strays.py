@@ -7,8 +7,9 @@ import numpy as np
 
 from ..catalog.files import Entry
 from ..catalog.results import Placement
-from ..clocks.status import ClockStatus, PlacedBy
+from ..clocks.status import ClockStatus
 from ..matching import looks, placing
+from ..records import PlacedBy
 from ..times import DAY, HOUR
 from .evidence import Evidence
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..catalog.results import Placement
 from ..clocks import zones
-from ..clocks.status import ClockStatus, PlacedBy, Solution
+from ..clocks.status import ClockStatus, Solution
 from ..clocks.vouching import Vouch
+from ..records import PlacedBy
 from ..shots import nearest
 from ..times import to_seconds, zone_of
 from .evidence import Evidence

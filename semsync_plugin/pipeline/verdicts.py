@@ -7,9 +7,10 @@ from statistics import median
 
 from ..catalog.files import Entry
 from ..catalog.results import Placement, Stretch, Verdict
-from ..clocks.status import ClockStatus, Estimate, PlacedBy, Solution
+from ..clocks.status import ClockStatus, Estimate, Solution
 from ..clocks.vouching import Clock, Vouch
 from ..media.metadata import Kind, TimeSource
+from ..records import PlacedBy
 from .evidence import Evidence
 from .galleries import label
 from .readings import Reading

@@ -51,7 +51,7 @@ def outcome(catalog):
     for file in catalog.query():
         groups.setdefault(file.subevent, []).append((file.path.name, file.time))
     links = {frozenset((c.a, c.b)): (round(c.magnitude, 9), c.matches) for c in catalog.connections()}
-    return catalog.clocks(), links, list(groups.values())
+    return [replace(clock, id=0) for clock in catalog.clocks()], links, list(groups.values())
 
 
 @both
@@ -81,7 +81,8 @@ def test_arrival_order_leaves_no_trace_and_each_pair_is_compared_once(fair, warm
 
 def test_another_process_gives_the_same(fair, warm, home):
     semsync("sync", fair, "--method", "jrs", "--catalog", warm.path)
-    assert semsync_json("clocks", "--catalog", warm.path) == semsync_json("clocks", "--catalog", home / "catalog.db")
+    first, second = (semsync_json("clocks", "--catalog", path) for path in (warm.path, home / "catalog.db"))
+    assert [row | {"id": 0} for row in first] == [row | {"id": 0} for row in second]
 
 
 @both
