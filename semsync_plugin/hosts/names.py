@@ -71,7 +71,7 @@ def shared_numbers(photos: Sequence[Photo], before: Sequence[int | None]) -> lis
         key = photo.contributor, _PIXEL_ROLE.sub("", photo.path.stem).casefold()
         group = latest.get(key, [])
         suffix_is_new = all(photos[other].path.suffix.lower() != photo.path.suffix.lower() for other in group)
-        if group and suffix_is_new and (group[-1] == index - 1 or _together(photos[group[0]], photo)):
+        if group and suffix_is_new and _together(photos[group[0]], photo):
             group.append(index)
         else:
             groups.append([index])

@@ -88,3 +88,4 @@ def test_only_the_halves_of_one_capture_share_a_number():
     photos += [photo("p.RAW-01.COVER.jpg", 901), photo("p.RAW-02.ORIGINAL.dng", 901), photo("x/p.jpg", 902)]
     assert names.shared_numbers(photos, [None] * 7) == [100, 200, 100, 300, 400, 400, 500]
     assert names.shared_numbers(photos[:3], [None, 700, 350]) == [350, 700, 350]
+    assert names.shared_numbers([photo("a.jpg", 0), photo("a.dng", 900)], [None, None]) == [100, 200]
