@@ -31,6 +31,15 @@ def tune(seed, length_s):
     return sound[:size] / sound.std()
 
 
+def drums(seed, length_s):
+    """Noises on a steady beat, no two alike."""
+    rng, sound = np.random.default_rng(seed), np.zeros(int(length_s * RATE_HZ))
+    for start in range(0, len(sound) - 1500, 2400):
+        hit = np.convolve(rng.normal(size=1500), rng.normal(size=60), "same") * np.exp(-np.arange(1500) / 300)
+        sound[start : start + 1500] += hit * rng.uniform(0, 1) ** 2
+    return sound / sound.std()
+
+
 def heard(sound, seed, start_s=0, stop_s=None):
     """By one camera, with its own echo and noise."""
     rng, part = np.random.default_rng(seed), sound[round(start_s * RATE_HZ) : stop_s and round(stop_s * RATE_HZ)]

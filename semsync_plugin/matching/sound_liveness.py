@@ -16,8 +16,10 @@ _WINDOW, _STRIDE, _SHORTEST = 512, 128, 320  # steps: 8, 2 and 5 s
 _HELD = (3, 4)  # rows of tones: a note lasts 0.4 s, where a syllable has moved on
 _REPEATS = np.arange(10, 190)  # steps: from a quick beat to a slow bar
 _ENOUGH_S = 20  # where music plays for most of the overlap: longer than a song's breaks
-# Set on the tuning recordings of benchmarks/sound.py. The last two are shares of a window's likeness.
+# Set with benchmarks/sound.py. The last two are shares of a window's likeness.
 _ALIKE, _MOST_HELD, _MOST_REPEATED = 0.08, 0.08, 0.2
+_MOST_PULSE = 0.27  # the same for bass, middle and treble as wholes, where drums show whatever their pattern
+_CHANCE_PULSE = 0.1  # what so few bands show with no beat at all
 _HUM = 0.6  # a tone that is there for more of the time than this is a machine's
 
 
@@ -25,17 +27,20 @@ def is_live(first: Print, second: Print, starts: NDArray[np.intp], lags: NDArray
     """From each of `starts` in the first clip, the second lies that many steps of `lags` behind."""
     stop = min(len(first.onsets), int(lags[-1]) + len(second.onsets))
     notes = np.minimum(_presence(first), _presence(second)) < _HUM
-    free = music = 0
+    free = music = run = 0
     for start in range(starts[0], stop - _SHORTEST + 1, _STRIDE):
         at = max(start - int(lags[np.searchsorted(starts, start, "right") - 1]), 0)
         steps = min(_WINDOW, stop - start, len(second.onsets) - at)
-        likeness, repeated = _rhythm(first.onsets[start : start + steps], second.onsets[at : at + steps])
+        a, b = first.onsets[start : start + steps], second.onsets[at : at + steps]
+        likeness, repeated = _rhythm(a, b)
+        broad, pulse = _rhythm(*(own.reshape(steps, 3, -1).sum(axis=2) for own in (a, b)))
         held = _held(_tones(first, start, steps)[:, notes], _tones(second, at, steps)[:, notes])
-        if likeness > _ALIKE and held < _MOST_HELD * likeness and repeated < _MOST_REPEATED * likeness:
-            free += 1
+        beat = repeated > _MOST_REPEATED * likeness or pulse > max(_MOST_PULSE * broad, _CHANCE_PULSE)
+        if likeness > _ALIKE and held < _MOST_HELD * likeness and not beat:
+            free, run = free + 1, run + 1
         elif likeness > _ALIKE or held > _ALIKE:
-            music += 1
-        if free * _STRIDE * STEP_S >= _ENOUGH_S:
+            music, run = music + 1, max(run - 2, 0)  # so that the breaks of many songs do not add up
+        if run * _STRIDE * STEP_S >= _ENOUGH_S:
             return True
     return free > music
 
@@ -55,7 +60,7 @@ def _held(a: NDArray[np.float32], b: NDArray[np.float32]) -> float:
     return float(products / (2 * len(_HELD) * np.linalg.norm(a) * np.linalg.norm(b) + 1e-9))
 
 
-def _rhythm(a: NDArray[np.int8], b: NDArray[np.int8]) -> tuple[float, float]:
+def _rhythm(a: NDArray[np.integer], b: NDArray[np.integer]) -> tuple[float, float]:
     """The correlation of the onsets as they lie, and the highest that shifting either by one interval gives."""
     x, y = a.astype(np.float32), b.astype(np.float32)
     by_lag = fft.irfft((fft.rfft(x, 2 * _WINDOW, axis=0) * fft.rfft(y, 2 * _WINDOW, axis=0).conj()).sum(axis=1))

@@ -37,7 +37,7 @@ class Print:
 
     def to_bytes(self) -> bytes:
         packer = zlib.compressobj(1, strategy=zlib.Z_HUFFMAN_ONLY)
-        parts = packer.compress(self.onsets.tobytes()), packer.compress(self.tones.tobytes()), packer.flush()
+        parts = packer.compress(self.onsets.data), packer.compress(self.tones.data), packer.flush()
         return b"".join([struct.pack("<I", len(self.onsets)), *parts])
 
     @classmethod
@@ -49,12 +49,13 @@ class Print:
 
 def extract(pieces: Iterable[NDArray[np.float32]]) -> Print | None:
     """From mono samples at RATE_HZ, in pieces of any size. None if there is nothing to hear."""
-    blocks = [(_onsets(block), _tones(block)) for block in _blocks(pieces)]
-    if not blocks:
-        return None
-    onsets, tones = (np.concatenate(part) for part in zip(*blocks, strict=True))
+    rises, peaks = bytearray(), bytearray()  # these grow in place, where joining arrays would hold everything twice
+    for block in _blocks(pieces):
+        rises += _onsets(block).tobytes()
+        peaks += _tones(block).tobytes()
+    onsets = np.frombuffer(rises, np.int8).reshape(-1, BANDS)
     onsets[:_ENDS] = onsets[-_ENDS:] = 0
-    return Print(onsets, tones) if onsets.any() else None
+    return Print(onsets, np.frombuffer(peaks, np.uint8).reshape(-1, _TONE_BYTES)) if onsets.any() else None
 
 
 def _blocks(pieces: Iterable[NDArray[np.float32]]) -> Iterator[NDArray[np.float32]]:

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 Samples = NDArray[np.float32]
 
 _PIECE = 1 << 17  # samples resampled at once: frame by frame, the calls would cost more than the decoding
-_SLACK_S = 0.01  # containers round their timestamps; a larger step is a gap or a repeat
+# Timestamps jitter. They mean a gap or a repeat if they are a little off for many frames, or far off for one.
+_SLACK_S, _PATIENCE, _JUMP_S = 0.008, 12, 0.1
+_LONGEST_GAP_S = 120  # further off, the timestamp is damaged, and the frame is dropped
 
 
 def read(path: Path, rate_hz: int) -> Iterator[Samples]:
@@ -55,14 +57,17 @@ def _runs(movie: Movie) -> Iterator[tuple[float | None, "AudioFrame | None"]]:
     """Frames joined into pieces. An unbroken run of one format starts with its time, and ends with None."""
     import av
 
-    fifo, form, due_s = av.AudioFifo(), None, 0.0
+    fifo, form, due_s, astray = av.AudioFifo(), None, 0.0, 0
     for at_s, frame in _frames(movie):
         at_s = due_s if at_s is None else at_s
+        if abs(at_s - due_s) > _LONGEST_GAP_S:
+            continue
         own = frame.sample_rate, frame.format.name, frame.layout.name
         frame.pts = None
-        if own != form or abs(at_s - due_s) > _SLACK_S:
+        astray = astray + 1 if abs(at_s - due_s) > _SLACK_S else 0
+        if own != form or astray > _PATIENCE or abs(at_s - due_s) > _JUMP_S:
             yield from _rest(fifo)
-            fifo, form, due_s = av.AudioFifo(), own, at_s
+            fifo, form, due_s, astray = av.AudioFifo(), own, at_s, 0
             fifo.write(frame)
             yield at_s, fifo.read()
         else:
@@ -99,3 +104,5 @@ def _frames(movie: Movie) -> Iterator[tuple[float | None, "AudioFrame"]]:
             continue
         for frame in frames:
             yield None if (at_s := frame.time) is None else at_s - zero_s, frame
+        if not packet.size and packet.dts is None:  # the end. Past it, PyAV trips over tracks that appeared on the way
+            return

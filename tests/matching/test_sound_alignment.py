@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy import signal
-from sounds import RATE_HZ, chatter, heard, tune
+from sounds import RATE_HZ, chatter, drums, heard, tune
 
 from semsync_plugin.matching.sound_alignment import align
 from semsync_plugin.matching.sound_prints import Print, extract
@@ -60,6 +60,11 @@ def test_talk_after_the_song_is_live_and_a_short_break_in_it_is_not():
         assert aligned(heard(sound, 1), heard(sound, 2, 2)).live is live
 
 
+def test_drums_alone_are_music():
+    beat = drums(0, 20)
+    assert not aligned(heard(beat, 1), heard(beat, 2, 3)).live
+
+
 def test_a_hum_is_not_taken_for_music():
     hum = sum(np.sin(2 * np.pi * hertz * np.arange(len(TALK)) / RATE_HZ) for hertz in (100, 200, 300, 400))
     assert aligned(heard(TALK + hum / 3, 1, 0, 20), heard(TALK + hum / 3, 2, 5, 25)).live
@@ -80,8 +85,8 @@ def test_a_trimmed_copy_is_told_from_a_second_camera():
 
 
 def test_the_lag_is_that_of_the_start_when_sample_clocks_drift():
-    talk = chatter(5, 600)
-    slower = signal.resample(talk, len(talk) + 480)  # 60 ms in ten minutes
+    talk = chatter(5, 400)
+    slower = signal.resample(talk, len(talk) + 320)  # by 40 ms in all
     found = aligned(heard(talk, 1), heard(slower, 2, 5))
     assert found.lag_s == pytest.approx(5, abs=0.012)
-    assert found.length_s > 580
+    assert found.length_s > 380

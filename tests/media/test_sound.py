@@ -36,6 +36,18 @@ def test_a_gap_in_the_track_is_silence_and_comes_in_small_pieces(tmp_path):
     assert start_s(later, samples) == pytest.approx(100, abs=0.002)
 
 
+def test_a_wild_timestamp_does_not_make_hours_of_silence(tmp_path):
+    assert len(read(film(tmp_path / "a.mkv", {0: VOICE, 80000: VOICE}, "pcm_s16le"))) == len(VOICE)
+
+
+def test_jittering_timestamps_cut_nothing_and_a_lasting_step_is_followed(tmp_path):
+    pieces = np.split(VOICE, 30)
+    runs = {0.1 * n + (0.015 if n in (3, 4, 7) else 0.03 if n >= 10 else 0): own for n, own in enumerate(pieces)}
+    samples = read(film(tmp_path / "a.mkv", runs, "pcm_s16le", RATE_HZ))
+    assert samples[:RATE_HZ] == pytest.approx(VOICE[:RATE_HZ], abs=0.001)
+    assert start_s(np.concatenate(pieces[23:]), samples) == pytest.approx(2.33, abs=0.002)
+
+
 def test_damaged_packets_do_not_shift_what_follows(tmp_path):
     path = film(tmp_path / "a.mp4", {0: (voice := heard(chatter(3, 12), 3))})
     data = bytearray(path.read_bytes())
