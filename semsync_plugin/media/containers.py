@@ -40,7 +40,7 @@ def with_blocks(data: bytes, tiff: bytes | None, xmp: bytes) -> bytes:
     """With no `tiff`, the EXIF stays."""
     try:
         return (_jpeg if is_jpeg(data) else _webp if data.startswith(b"RIFF") else _png)(data, tiff, xmp)
-    except (struct.error, IndexError) as error:
+    except (struct.error, IndexError, OverflowError) as error:
         raise UnreadableFile("its structure is damaged, so no time can be put into a copy") from error
 
 

@@ -50,6 +50,7 @@ def mark_of(packet: Packet) -> Mark | None:
         label_of(mark)
         lists = [*mark.times.values(), *mark.keywords.values(), *mark.carried.values()]
         texts = [*mark.label, mark.source, *mark.replaced.values(), *(item for own in lists for item in list.copy(own))]
+        texts += [*mark.times, *mark.replaced, *mark.keywords, *mark.carried]
         if re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]", "".join("" if t is None else t for t in texts)):
             raise ValueError("not text that XML can hold")
     except (TypeError, ValueError, AttributeError, RecursionError) as error:

@@ -3,8 +3,6 @@ import pytest
 
 ATTEMPTS = {"exif": 150, "retiming": 1000, "containers": 1000, "photos": 200, "xmp": 300, "video": 150}
 ATTEMPTS |= {"names": 1000, "listings": 500, "takeout": 1000, "truth": 300, "settings": 300}
-# A WebP picture with a side of 0, and a lone surrogate in a key of the mark.
-KNOWN = {"containers": OverflowError, "xmp": UnicodeEncodeError}
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +15,6 @@ def test_damaged_input_is_read_or_refused(targets, name):
     parse, samples = targets[name]
     parse(samples[0])
     faults = {seed: error for seed in range(ATTEMPTS[name]) if (error := fuzzing.attempt(targets[name], seed)[1])}
-    if faults and all(type(error) is KNOWN.get(name) for error in faults.values()):
-        pytest.xfail(f"a known fault, with seeds {sorted(faults)}")
     assert not faults
 
 
