@@ -4,19 +4,23 @@ Written in torch so that one formula both estimates and is fitted.
 """
 
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ..shots import CHANCE_CELLS, RECURS_AFTER_S, Floats, Indices, Matches, Shots, shared_votes
 from ..times import HOUR
 from .weights import Weights
 
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 384
 _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
 _VOTE_S = 60.0
 _SEEDS = 100
+_NOTHING = -40.0  # a log weight; far smaller numbers are slow to multiply
+_CELLS_AT_ONCE = 16384  # photos times shifts, to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -45,41 +49,47 @@ class Affinities:
 
     def __init__(self, shots: Shots, matches: Matches, weights: Weights) -> None:
         self.shots, self.weights = shots, weights
+        self._light_ev = torch.from_numpy(shots.light_ev).float()
         verified = matches.cells > CHANCE_CELLS
         ends = matches.first[verified], matches.second[verified]
         self._verified = np.concatenate(ends), np.concatenate(ends[::-1])
         self._coverage = np.tile(np.log(matches.cells[verified] / CHANCE_CELLS), 2)
-        everything = np.arange(len(shots.clock))
-        blocks = np.array_split(everything, 1 + len(everything) // _ROWS_AT_ONCE)
-        self.log_commonness = torch.cat([self._log_commonness(rows, everything) for rows in blocks], dim=1)
+        self.log_commonness = self._log_commonness()
 
-    def between(self, rows: Indices, columns: Indices) -> Tensor:
+    def cosines(self, rows: Indices, columns: Indices) -> NDArray[np.float32]:
+        cosines = self.shots.looks[rows] @ self.shots.looks[columns].T
+        return cosines * self.shots.allowed(rows, columns) if len(self.shots.rejected) else cosines
+
+    def between(self, rows: Indices, columns: Indices, cosines: NDArray[np.float32]) -> Tensor:
         """Log affinities, (time scales, rows, columns)."""
-        shots, weights = self.shots, self.weights
-        cosine = torch.from_numpy(shots.looks[rows]) @ torch.from_numpy(shots.looks[columns]).T
-        if len(shots.rejected):
-            cosine *= torch.from_numpy(shots.allowed(rows, columns))
-        stops = np.minimum(np.abs(shots.light_ev[rows, None] - shots.light_ev[columns]), _MAX_LIGHT_STOPS)
-        stops = np.nan_to_num(stops, nan=_UNKNOWN_LIGHT_STOPS)
+        shots, weights, cosine = self.shots, self.weights, torch.from_numpy(cosines)
+        stops = (self._light_ev[rows, None] - self._light_ev[columns]).abs_().clamp_(max=_MAX_LIGHT_STOPS)
         place = np.full((2, len(shots.clock)), -1)
         place[0, rows], place[1, columns] = np.arange(len(rows)), np.arange(len(columns))
         row, column = place[0, self._verified[0]], place[1, self._verified[1]]
         inside = (row >= 0) & (column >= 0)
-        coverage = np.zeros(cosine.shape)
+        coverage = np.zeros(cosine.shape, np.float32)
         coverage[row[inside], column[inside]] = self._coverage[inside]
-        cues = torch.stack([cosine, torch.from_numpy(coverage).float(), torch.from_numpy(stops).float()])
+        cues = torch.stack([cosine, torch.from_numpy(coverage), stops.nan_to_num_(_UNKNOWN_LIGHT_STOPS)])
         slopes = torch.stack([weights.cosine, weights.coverage, -weights.light], dim=1)
         return torch.tensordot(slopes, cues, 1)
 
-    def _log_commonness(self, rows: Indices, everything: Indices) -> Tensor:
+    def _log_commonness(self) -> Tensor:
         """A photo's mean affinity to the event. Look-alikes much later in its own gallery count extra: their time
         difference is known, so they show that this look is a banner or a hall, and not a moment."""
         shots, weights = self.shots, self.weights
-        own = shots.clock[rows, None] == shots.clock
-        recurring = own & (np.abs(shots.time_s[rows, None] - shots.time_s) > RECURS_AFTER_S)
-        share = torch.from_numpy(~own) + torch.from_numpy(recurring) * weights.recurring.exp()
-        share = share * torch.from_numpy(shots.votes / shots.votes.sum()).float()
-        return ((self.between(rows, everything).exp() * share).sum(dim=2) + weights.floor.exp()[:, None]).log()
+        blocks = np.array_split(np.arange(len(shots.clock)), 1 + len(shots.clock) // _ROWS_AT_ONCE)
+        votes = torch.from_numpy(shots.votes / shots.votes.sum()).float()
+        totals = [weights.floor.exp()[:, None]] * len(blocks)
+        for (i, rows), (j, columns) in combinations_with_replacement(enumerate(blocks), 2):
+            affinity = self.between(rows, columns, self.cosines(rows, columns)).exp()
+            if (own := shots.clock[rows, None] == shots.clock[columns]).any():
+                recurring = own & (np.abs(shots.time_s[rows, None] - shots.time_s[columns]) > RECURS_AFTER_S)
+                affinity = affinity * (torch.from_numpy(~own) + torch.from_numpy(recurring) * weights.recurring.exp())
+            totals[i] = totals[i] + affinity @ votes[columns]
+            if i != j:
+                totals[j] = totals[j] + votes[rows] @ affinity
+        return torch.cat(totals, dim=1).log()
 
 
 class Likelihood:
@@ -93,24 +103,28 @@ class Likelihood:
     def __init__(self, affinities: Affinities, fixed: Side, moving: Side) -> None:
         self.fixed, self.moving, self._weights = fixed, moving, affinities.weights
         rarity = -self._weights.rarity[:, None] * affinities.log_commonness
-        log_match = affinities.between(fixed.photos, moving.photos)
+        self.cosines = affinities.cosines(fixed.photos, moving.photos)
+        log_match = affinities.between(fixed.photos, moving.photos, self.cosines)
         log_match = log_match + rarity[:, fixed.photos, None] + rarity[:, None, moving.photos]
         self.pair_strength = log_match[1].detach().numpy()  # (fixed photos, moving photos)
         log_hours = np.log(max(fixed.active_s, moving.active_s) / HOUR)
+        match = log_match.exp()
         self._directions = (
-            _Direction(fixed, moving, log_match, self._weights, log_hours),
-            _Direction(moving, fixed, log_match.transpose(1, 2), self._weights, log_hours),
+            _Direction(fixed, moving, match.permute(2, 0, 1), self._weights, log_hours),
+            _Direction(moving, fixed, match.permute(1, 0, 2), self._weights, log_hours),
         )
 
     def __call__(self, shifts_s: Floats) -> Tensor:
+        low_s, high_s = self.meeting_s
+        (meeting,) = np.nonzero((shifts_s >= low_s) & (shifts_s <= high_s))
+        ratios = torch.zeros(len(shifts_s))
+        return ratios.index_put((torch.from_numpy(meeting),), self._meeting(shifts_s[meeting])) if len(meeting) else ratios
+
+    def _meeting(self, shifts_s: Floats) -> Tensor:
         total = self._directions[0](-shifts_s).sum(dim=0) + self._directions[1](shifts_s).sum(dim=0)
         # Photos are far from independent, so evidence grows more slowly than their sum.
         knee = self._weights.knee.exp()
-        meeting = (
-            knee * torch.asinh(total / knee) + self._weights.overlap * self._overlap(shifts_s) + self._weights.level
-        )
-        low_s, high_s = self.meeting_s
-        return meeting * torch.from_numpy((shifts_s >= low_s) & (shifts_s <= high_s))
+        return knee * torch.asinh(total / knee) + self._weights.overlap * self._overlap(shifts_s) + self._weights.level
 
     def by_photo(self, shifts_s: Floats) -> Floats:
         """What each moving photo makes of each shift: about half of the whole, before that is damped."""
@@ -146,35 +160,44 @@ class _Direction:
     The kernels are Laplace, so a sum over all partners is two running sums, read at the nearest partner on either hand.
     """
 
-    def __init__(self, own: Side, other: Side, log_match: Tensor, weights: Weights, log_hours: float) -> None:
+    def __init__(self, own: Side, other: Side, match: Tensor, weights: Weights, log_hours: float) -> None:
+        """`match` is (other's photos, time scales, own photos)."""
         self._own_s, self._other_s, self._weights = own.time_s, other.time_s, weights
         self._votes = torch.from_numpy(shared_votes(own.time_s, _VOTE_S)).float() ** weights.vote
         partners = torch.from_numpy(shared_votes(other.time_s, _VOTE_S)).float()
         self._votes = self._votes * self._votes.sum() ** -weights.crowd
-        self._scale_s = (weights.log_scale_s + weights.pace * log_hours).exp()
+        self._rate = -(-weights.log_scale_s - weights.pace * log_hours).exp()
         level = weights.duration * log_hours - weights.density * partners.sum().log()
-        log_partner = weights.partner[:, None] * partners.log() + level[:, None]
-        alike = log_match + (log_partner + weights.alike[:, None])[:, None]
-        present = (log_partner + weights.present[:, None])[:, None]
-        self._alike, self._present = self._running_sums(alike), self._running_sums(present)
+        log_partner = (weights.partner * partners.log()[:, None] + level)[..., None]
+        alike, present = ((log_partner + weight[:, None]).exp() for weight in (weights.alike, weights.present))
+        # (slots between the other's photos, own photos and one more for mere presence, hands and time scales)
+        sums = self._running_sums(torch.cat([match * alike, present], dim=2))
+        self._sums, self._present = sums.reshape(-1, sums.shape[2]), sums[:, -1].contiguous()
+        self._edges_s = np.stack([np.append(other.time_s[0], other.time_s), np.append(other.time_s, other.time_s[-1])], 1)
 
-    def _running_sums(self, log_terms: Tensor) -> tuple[Tensor, Tensor]:
-        scaled = (torch.from_numpy(self._other_s - self._other_s[0]) / self._scale_s[:, None].double())[:, None]
-        before = (log_terms + scaled).logcumsumexp(dim=2) - scaled
-        after = (log_terms - scaled).flip(2).logcumsumexp(dim=2).flip(2) + scaled
-        pad = torch.nn.functional.pad
-        return pad(before.float().exp(), (1, 0)), pad(after.float().exp(), (0, 1))
+    def _running_sums(self, terms: Tensor) -> Tensor:
+        steps_s = torch.from_numpy(np.diff(self._other_s, prepend=self._other_s[0], append=self._other_s[-1])).float()
+        decay = (steps_s[:, None] * self._rate).clamp(min=_NOTHING).exp()[..., None]
+        both, decays = torch.cat([terms, terms.flip(0)], 1), torch.cat([decay[:-1], decay[1:].flip(0)], 1)
+        running = [torch.zeros_like(both[0])]
+        for term, kept in zip(both.unbind(), decays.unbind(), strict=True):
+            running.append(torch.addcmul(term, running[-1], kept))
+        before, after = torch.stack(running).chunk(2, dim=1)
+        return torch.cat([before, after.flip(0)], dim=1).transpose(1, 2).contiguous()
 
     def __call__(self, shifts_s: Floats) -> Tensor:
-        at_s = self._own_s[:, None] + shifts_s
+        """(own photos, shifts)"""
+        size = 1 + _CELLS_AT_ONCE // len(self._own_s)
+        return torch.cat([self._scores(shifts_s[at : at + size]) for at in range(0, len(shifts_s), size)]).T
+
+    def _scores(self, shifts_s: Floats) -> Tensor:
+        at_s, count = (shifts_s[:, None] + self._own_s).ravel(), len(self._own_s)
         slot = np.searchsorted(self._other_s, at_s)
-        edges_s = np.concatenate([self._other_s[:1], self._other_s, self._other_s[-1:]])
-        gaps_s = torch.from_numpy(np.abs([at_s - edges_s[slot], edges_s[slot + 1] - at_s])).float()
-        decay = (gaps_s[:, None] * (-1 / self._scale_s)[:, None, None]).clamp(min=-40).exp()
-        index = torch.from_numpy(slot).expand(len(self._scale_s), -1, -1)
-
-        def met(sums: tuple[Tensor, Tensor]) -> Tensor:
-            before, after = (each.expand(-1, len(at_s), -1).gather(2, index) for each in sums)
-            return (before * decay[0] + after * decay[1]).sum(dim=0).log1p()
-
-        return self._votes[:, None] * (self._weights.gain * met(self._alike) - self._weights.loss * met(self._present))
+        gaps_s = torch.from_numpy(self._edges_s.take(slot, axis=0)).sub_(torch.from_numpy(at_s)[:, None]).float().abs_()
+        decay = (gaps_s @ torch.block_diag(self._rate, self._rate)).clamp(min=_NOTHING).exp()
+        cell = torch.from_numpy((slot.reshape(-1, count) * (count + 1) + np.arange(count)).ravel())
+        alike, present = (
+            ((sums.index_select(0, index) * decay) @ torch.ones(decay.shape[1]) + 1).log()
+            for sums, index in ((self._sums, cell), (self._present, torch.from_numpy(slot)))
+        )
+        return (self._weights.gain * alike - self._weights.loss * present).view(-1, count) * self._votes

@@ -43,8 +43,7 @@ class Linker:
     ties: Sequence[Tie] = ()
 
     def link(self, fixed: Group, moving: Group) -> Link:
-        sides = self.side(fixed, moving), self.side(moving, fixed)
-        likelihood = Likelihood(self.affinities, *sides)
+        likelihood = Likelihood(self.affinities, self.side(fixed, moving), self.side(moving, fixed))
         heard = self._heard(fixed, moving)
         density = self._density(likelihood, fixed, moving, heard)
         words_s = np.array([a - b for a in self._vouched(fixed) for b in self._vouched(moving)])
@@ -54,7 +53,7 @@ class Linker:
         error = Density(density.nodes_s - shift_s, density.log_height)
         confidence = float(error.within(0.0, GROSS_S))
         evidence = float(likelihood(np.array([shift_s]))[0])
-        likeness = self._likeness(*sides, shift_s)
+        likeness = self._likeness(likelihood, shift_s)
         if any(live and abs(at_s - shift_s) <= 4 * _TIE_S for at_s, live in heard):
             evidence, likeness = max(evidence, 0) + np.log(_LIVE_SPANS), 1.0  # the cameras may face different ways
         return Link(shift_s, error, confidence, error.radius_s(0.95 * confidence), evidence, likeness)
@@ -69,21 +68,18 @@ class Linker:
             if shots.clock[a] in fixed and shots.clock[b] in moving
         ]
 
-    def _likeness(self, fixed: Side, moving: Side, shift_s: float) -> float:
-        looks = self.affinities.shots.looks
-        together = np.abs(fixed.time_s[:, None] - moving.time_s - shift_s) <= GROSS_S
-        together &= self.affinities.shots.allowed(fixed.photos, moving.photos)
-        return float((looks[fixed.photos] @ looks[moving.photos].T).max(where=together, initial=-1))
+    def _likeness(self, likelihood: Likelihood, shift_s: float) -> float:
+        together = np.abs(likelihood.fixed.time_s[:, None] - likelihood.moving.time_s - shift_s) <= GROSS_S
+        return float(likelihood.cosines.max(where=together, initial=-1))
 
     def _density(self, likelihood: Likelihood, fixed: Group, moving: Group, heard: list[tuple[float, bool]]) -> Density:
         low_s, high_s = likelihood.meeting_s
+        log_shift = prior.log_shift(self.clocks, fixed, moving)
         heard_s = np.array([at_s for at_s, _ in heard])
         worth_s = np.array([_LIVE_SPANS * (high_s - low_s) if live else _MUSIC_S for _, live in heard])
 
         def log_posterior(shifts_s: Floats) -> Floats:
-            before = prior.log_shift(self.clocks, fixed, moving, shifts_s) + prior.log_placement(
-                shifts_s, low_s, high_s
-            )
+            before = log_shift(shifts_s) + prior.log_placement(shifts_s, low_s, high_s)
             # The best tie alone counts: a song played twice makes many that agree.
             spikes = np.log(worth_s / (2 * _TIE_S)) - np.abs(shifts_s[:, None] - heard_s) / _TIE_S
             return before + likelihood(shifts_s).numpy() + np.logaddexp(0, spikes.max(axis=1, initial=-np.inf))

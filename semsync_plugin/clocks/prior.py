@@ -4,8 +4,9 @@ These shares are judgement, not a fit: planted errors say nothing about real clo
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -59,24 +60,36 @@ def _log_error(kind: _Errors, error_s: Floats) -> Floats:
     return np.log(density)
 
 
-def log_shift(clocks: Sequence[Clock], fixed: dict[int, float], moving: dict[int, float], shifts_s: Floats) -> Floats:
+@cache
+def _table(kind: _Errors) -> tuple[Floats, Floats]:
+    """`_log_error` at enough sizes to draw lines between: it is needed for each clock at each shift."""
+    around_s = np.geomspace(1, HOUR / 2, 40)
+    hours_s = HOUR * np.arange(3 * _MAX_HOURS)[:, None] + np.concatenate([-around_s, [0], around_s])
+    sizes_s = np.unique(np.concatenate([np.abs(hours_s).ravel(), np.geomspace(hours_s.max(), 1000 * YEAR, 200)]))
+    return sizes_s, _log_error(kind, sizes_s)
+
+
+def log_shift(clocks: Sequence[Clock], fixed: dict[int, float], moving: dict[int, float]) -> Callable[[Floats], Floats]:
     """Log density of all the clocks' errors if `moving` is shifted, summed over which clock is the right one."""
 
-    def log_errors(group: dict[int, float], right_s: Floats) -> Floats:
-        by_kind = defaultdict(list)
+    def by_kind(group: dict[int, float]) -> list[tuple[Floats, tuple[Floats, Floats]]]:
+        found = defaultdict(list)
         for clock, by in group.items():
-            by_kind[_kind(clocks[clock])].append(by)
-        each = (_log_error(kind, np.array(by)[:, None] - right_s).sum(axis=0) for kind, by in by_kind.items())
-        return sum(each, np.zeros(len(right_s)))
+            found[_kind(clocks[clock])].append(by)
+        return [(np.array(by)[:, None], _table(kind)) for kind, by in found.items()]
+
+    def log_errors(group: list[tuple[Floats, tuple[Floats, Floats]]], right_s: Floats) -> Floats:
+        return sum((np.interp(np.abs(by - right_s), *table).sum(axis=0) for by, table in group), np.zeros(len(right_s)))
 
     terms = [
-        np.log(_chance_right(clocks[anchor]))
-        + log_errors({clock: by for clock, by in own.items() if clock != anchor}, np.full(1, own[anchor]))
-        + log_errors(other, own[anchor] + sign * shifts_s)
-        for own, other, sign in ((fixed, moving, -1), (moving, fixed, 1))
+        (np.log(_chance_right(clocks[anchor])) + log_errors(rest, np.full(1, own[anchor])), other, own[anchor], sign)
+        for own, other, sign in ((fixed, by_kind(moving), -1), (moving, by_kind(fixed), 1))
         for anchor in anchors(clocks, own)
+        for rest in [by_kind({clock: by for clock, by in own.items() if clock != anchor})]
     ]
-    return np.logaddexp.reduce(terms)
+    return lambda shifts_s: np.logaddexp.reduce(
+        [level + log_errors(other, right_s + sign * shifts_s) for level, other, right_s, sign in terms]
+    )
 
 
 def anchors(clocks: Sequence[Clock], offsets_s: dict[int, float]) -> list[int]:
