@@ -9,6 +9,7 @@ import numpy as np
 from ..shots import Floats
 
 _ROUNDS, _CELLS_A_ROUND = 5, 24
+_SETTLED = 0.01  # of the whole mass, in doubt in any one cell
 _CUTS = np.array([0.25, 0.5, 0.75])
 
 
@@ -26,7 +27,10 @@ class Density:
         found = cls(nodes_s, log_height(nodes_s))
         for _ in range(_ROUNDS):
             width_s, height = np.diff(found.nodes_s), np.exp(found.log_height - found.log_height.max())
-            doubt = width_s * (np.abs(np.diff(height)) + 0.1 * np.maximum(height[1:], height[:-1]))
+            mass = width_s * np.maximum(height[1:], height[:-1])
+            doubt = width_s * np.abs(np.diff(height)) + 0.1 * mass
+            if doubt.max() < _SETTLED * mass.sum():
+                break
             cells = np.argsort(-doubt, kind="stable")[:_CELLS_A_ROUND]
             added_s = (found.nodes_s[cells, None] + width_s[cells, None] * _CUTS).ravel()
             nodes_s, kept = np.unique(np.concatenate([found.nodes_s, added_s]), return_index=True)

@@ -19,6 +19,7 @@ _ROWS_AT_ONCE = 384
 _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
 _VOTE_S = 60.0
 _SEEDS = 100
+_MAX_PHOTOS = 2000  # of a side, evenly spread: time and memory grow with the product of the two
 _NOTHING = -40.0  # a log weight; far smaller numbers are slow to multiply
 _CELLS_AT_ONCE = 16384  # photos times shifts, to stay in the cache
 
@@ -36,6 +37,7 @@ class Side:
         photos = np.concatenate([shots.members[clock] for clock in offsets_s])
         time_s = np.concatenate([shots.time_s[shots.members[clock]] + by for clock, by in offsets_s.items()])
         order = np.argsort(time_s, kind="stable")
+        order = order[np.linspace(0, len(order) - 1, min(len(order), _MAX_PHOTOS)).astype(int)]
         return cls(photos[order], time_s[order])
 
     @property
@@ -118,7 +120,9 @@ class Likelihood:
         low_s, high_s = self.meeting_s
         (meeting,) = np.nonzero((shifts_s >= low_s) & (shifts_s <= high_s))
         ratios = torch.zeros(len(shifts_s))
-        return ratios.index_put((torch.from_numpy(meeting),), self._meeting(shifts_s[meeting])) if len(meeting) else ratios
+        return (
+            ratios.index_put((torch.from_numpy(meeting),), self._meeting(shifts_s[meeting])) if len(meeting) else ratios
+        )
 
     def _meeting(self, shifts_s: Floats) -> Tensor:
         total = self._directions[0](-shifts_s).sum(dim=0) + self._directions[1](shifts_s).sum(dim=0)
@@ -173,7 +177,9 @@ class _Direction:
         # (slots between the other's photos, own photos and one more for mere presence, hands and time scales)
         sums = self._running_sums(torch.cat([match * alike, present], dim=2))
         self._sums, self._present = sums.reshape(-1, sums.shape[2]), sums[:, -1].contiguous()
-        self._edges_s = np.stack([np.append(other.time_s[0], other.time_s), np.append(other.time_s, other.time_s[-1])], 1)
+        self._edges_s = np.stack(
+            [np.append(other.time_s[0], other.time_s), np.append(other.time_s, other.time_s[-1])], 1
+        )
 
     def _running_sums(self, terms: Tensor) -> Tensor:
         steps_s = torch.from_numpy(np.diff(self._other_s, prepend=self._other_s[0], append=self._other_s[-1])).float()

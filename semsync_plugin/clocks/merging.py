@@ -10,8 +10,10 @@ _MIN_CONFIDENCE = 0.9  # a weaker link would lend its pictures to the wrong time
 _MIN_GUESS = 0.5  # ... but other guesses may lean on it
 MIN_EVIDENCE = 3.0  # pictures must speak for a link; a prior alone makes none
 MIN_LIKENESS = 0.4  # ... and some that it brings together must look alike
+_CERTAIN, _AMPLE_EVIDENCE = 0.9999, 25.0
 _NEIGHBOURS = 4
 _SWEEPS = 2
+_STILL_S = 2.0
 Clocks = frozenset[int]
 
 
@@ -28,6 +30,8 @@ def merge(linker: Linker, usable: list[int]) -> list[Cluster]:
         for a, b in _candidates(linker, list(clusters)):
             if (a, b) not in links:
                 links[a, b] = linker.link(clusters[a].offsets_s, clusters[b].offsets_s)
+            if _beyond_doubt(links[a, b]):  # no other could be surer, so they need not be worked out
+                break
         good = [pair for pair, link in links.items() if _holds(link)]
         if not good:
             break
@@ -49,6 +53,8 @@ def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]
             links[part] = linker.link(rest, {clock: offsets_s[clock] for clock in sorted(part)})
             for clock in part:
                 offsets_s[clock] += links[part].shift_s
+        if all(_beyond_doubt(link) and abs(link.shift_s) <= link.uncertainty_s + _STILL_S for link in links.values()):
+            break
     return offsets_s, links
 
 
@@ -75,12 +81,19 @@ def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float
     return [found[index] for index in range(len(others))]
 
 
+def _beyond_doubt(link: Link) -> bool:
+    return link.confidence >= _CERTAIN and link.evidence >= _AMPLE_EVIDENCE
+
+
 def _holds(link: Link) -> bool:
     return link.confidence >= _MIN_CONFIDENCE and link.evidence >= MIN_EVIDENCE
 
 
 def _candidates(linker: Linker, clusters: list[Clocks]) -> list[tuple[Clocks, Clocks]]:
-    """Each cluster with those that it has the strongest connections to, and vouched ones with each other."""
+    """Each cluster with those that it has the strongest connections to, and vouched ones with each other.
+
+    The strongest come first, and small clusters before large ones, which cost more to compare.
+    """
     by_clock = np.array([linker.magnitudes[list(cluster)].max(axis=0) for cluster in clusters])
     strength = np.array([by_clock[:, list(cluster)].max(axis=1) for cluster in clusters])
     np.fill_diagonal(strength, -1)
@@ -88,4 +101,6 @@ def _candidates(linker: Linker, clusters: list[Clocks]) -> list[tuple[Clocks, Cl
     pairs = {(min(a, b), max(a, b)) for a, row in enumerate(nearest) for b in row if a != b}
     vouched = [index for index, cluster in enumerate(clusters) if any(linker.clocks[c].vouch for c in cluster)]
     pairs |= {(other, vouched[-1]) for other in vouched[:-1][-_NEIGHBOURS:]}
-    return [(clusters[a], clusters[b]) for a, b in sorted(pairs)]
+    sizes = np.array([len(cluster) for cluster in clusters])
+    promise = strength / np.sqrt(sizes[:, None] + sizes)
+    return [(clusters[a], clusters[b]) for a, b in sorted(pairs, key=lambda pair: (-promise[pair], pair))]
