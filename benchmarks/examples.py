@@ -28,7 +28,7 @@ class Example:
 
 def draw(known: dict[str, list[Photo]], rounds: int, rng: random.Random) -> Iterator[Example]:
     for name, photos in list(known.items()) * rounds:
-        cameras = _by_camera(photos)
+        cameras = by_camera(photos)
         vague = max(photo.within_s for photo in photos) >= HOUR / 4
         for _ in range(0 if len(cameras) == 1 else 2 if vague else 5):
             share = rng.choice([1, 0.8, 0.6, 0.35])
@@ -41,7 +41,7 @@ def draw(known: dict[str, list[Photo]], rounds: int, rng: random.Random) -> Iter
                 presence = rng.choice([1, 0.45 if people > 4 else 0.65])
                 yield from _meeting(name, deal(album, people, presence, rng), rng, exact=True)
             else:
-                stranger = max(_by_camera(known[rng.choice(sorted(known))]), key=len)
+                stranger = max(by_camera(known[rng.choice(sorted(known))]), key=len)
                 share = rng.choice([1, 0.6, 0.3])
                 sides = [_some(side, share, rng) for side in _apart(album, stranger, rng)]
                 if all(sides):
@@ -49,7 +49,7 @@ def draw(known: dict[str, list[Photo]], rounds: int, rng: random.Random) -> Iter
 
 
 def albums(photos: Sequence[Photo]) -> Galleries:
-    return [camera for camera in _by_camera(photos) if len(camera) >= _ALBUM_FILES]
+    return [camera for camera in by_camera(photos) if len(camera) >= _ALBUM_FILES]
 
 
 def deal(album: Sequence[Photo], people: int, presence: float, rng: random.Random) -> Galleries:
@@ -92,7 +92,7 @@ def _apart(album: list[Photo], stranger: list[Photo], rng: random.Random) -> Gal
     return [album, stranger]
 
 
-def _by_camera(photos: Sequence[Photo]) -> Galleries:
+def by_camera(photos: Sequence[Photo]) -> Galleries:
     return [[photo for photo in photos if photo.camera == camera] for camera in sorted({p.camera for p in photos})]
 
 

@@ -8,13 +8,13 @@ import torch
 
 from ..shots import Matches, Shots, Tie
 from . import offsets
-from .changes import Review
+from .changes import Jump, Review
 from .posterior import Group, Linker
 from .status import ClockStatus, Solution
 from .vouching import Clock
 from .weights import Weights
 
-_MAX_ROUNDS = 4  # each may find one more jump in every clock
+_MAX_ROUNDS = 4  # of solving; each but the last may find more changes
 _MOVED = (ClockStatus.SYNCED, ClockStatus.LIKELY)
 _REFERENCE_HANDICAP = 0.75  # between two clocks, either may have jumped; the other one is blamed
 
@@ -37,13 +37,9 @@ def solve(
             [replace(tie, first=index[tie.first], second=index[tie.second]) for tie in ties],
             weights,
         )
-        reviews = _reviews(linker, groups, solution.reference) if rounds_left else ()
-        found = {review.clock: review.changes() for review in reviews if review.clock not in drifts}
-        jumps = {clock: jump for clock, (jump, _) in found.items() if jump}
-        if jump := jumps.pop(solution.reference, None):
-            # If the reference jumped, all the others seem to; and it seems to if its only partner did.
-            rival = max((other.gain for other in jumps.values()), default=0.0)
-            jumps = {solution.reference: jump} if _REFERENCE_HANDICAP * jump.gain > rival else jumps
+        reviews = [r for r in _reviews(linker, groups, solution.reference) if rounds_left and r.clock not in drifts]
+        found = {review.clock: review.changes() for review in reviews}
+        jumps = _blamed(reviews, {clock: jump for clock, (jump, _) in found.items() if jump}, solution.reference)
         for clock, jump in jumps.items():
             stretch[np.isin(index, jump.moved)] = len(clocks)
             doubtful |= set(np.flatnonzero(np.isin(index, jump.doubtful)).tolist())
@@ -65,6 +61,23 @@ def solve(
     ]
     split_off = {shot: int(stretch[shot]) for shot in np.flatnonzero(stretch != shots.clock).tolist()}
     return replace(solution, estimates=estimates, split_off=split_off, doubtful=frozenset(doubtful))
+
+
+def _blamed(reviews: Sequence[Review], jumps: dict[int, Jump], reference: int) -> dict[int, Jump]:
+    """A clock that jumped drags others along, which then seem to have jumped in its place. So those that jump against
+    the reference alone go first; failing any, only the clearest of the `jumps` against all."""
+    direct = {
+        review.clock: jumps.get(review.clock, jump)
+        for review in reviews
+        if reference in review.others and review.linker.magnitudes[review.clock, reference]
+        for alone in [replace(review, others={reference: review.others[reference]})]
+        if (jump := jumps.get(review.clock) if len(review.others) == 1 else alone.changes()[0])
+    }
+    own = jumps.pop(reference, None)
+    blamed = direct or dict(sorted(jumps.items(), key=lambda item: -item[1].gain)[:1])
+    # If the reference jumped, all the others seem to; and it seems to if its only partner did.
+    rival = max((jump.gain for jump in blamed.values()), default=0.0)
+    return {reference: own} if own and _REFERENCE_HANDICAP * own.gain > rival else blamed
 
 
 def _reviews(linker: Linker, groups: list[Group], reference: int) -> Iterator[Review]:

@@ -19,7 +19,7 @@ _OVERRULED = 0.002  # a vouched clock keeps its word while that has at least thi
 # peak of the pictures', which it can so sharpen but not replace. Live sound outweighs all the other shifts together.
 _MUSIC_S, _LIVE_SPANS = 1000.0, 1000.0
 _TIE_S = 0.5  # a video's start is known to the second
-# A side takes the best connected clocks up to either of these, so that a comparison costs the same in any size of event.
+# A side takes the best connected clocks up to either of these, so a comparison costs the same in any event.
 _CLOCKS_A_SIDE, _PHOTOS_A_SIDE = 8, 300
 Group = dict[int, float]  # each clock's offset, in a frame of the group's own
 
@@ -107,7 +107,7 @@ class Linker:
         closest = sorted(group, key=lambda c: (-self.magnitudes[c, list(other)].max(), c))[:_CLOCKS_A_SIDE]
         shots = self.affinities.shots
         enough = np.searchsorted(np.cumsum([len(shots.members[clock]) for clock in closest]), _PHOTOS_A_SIDE)
-        return Side.of(shots, {clock: group[clock] for clock in closest[: max(enough + 1, 2)]})
+        return Side.of(shots, {clock: group[clock] for clock in closest[: max(int(enough) + 1, 2)]})
 
     def _vouched(self, group: Group) -> list[float]:
         return [by for clock, by in group.items() if self.clocks[clock].vouch]
