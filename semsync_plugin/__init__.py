@@ -20,6 +20,7 @@ from .choices import (
 from .clocks.status import ClockStatus
 from .errors import SemsyncError
 from .hookspecs import hookimpl
+from .hosts.immich import Immich
 from .language.words import QueryError, split_query
 from .media.metadata import Kind, TimeSource
 from .pipeline.method_options import MethodOptions
@@ -59,6 +60,7 @@ __all__ = [
     "File",
     "GalleryClock",
     "GalleryConnection",
+    "Immich",
     "Kind",
     "Lock",
     "Merge",

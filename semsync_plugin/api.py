@@ -11,12 +11,23 @@ from .catalog import clocks, database, events, locks, notices, queries, summarie
 from .catalog.events import Event
 from .errors import SemsyncError
 from .language import words
-from .pipeline.settings import Outputs, Progress, Settings, Timing
-from .records import EventReport, EventSummary, File, GalleryClock, GalleryConnection, Notice, SubEvent, UndoReport
+from .pipeline.settings import EVERY_S, Outputs, Progress, Settings, Timing
+from .records import (
+    EventReport,
+    EventSummary,
+    File,
+    GalleryClock,
+    GalleryConnection,
+    Notice,
+    SubEvent,
+    UndoReport,
+    Work,
+)
 
 if TYPE_CHECKING:
     from .evaluation.scoring import Evaluation
     from .pipeline.run import Run
+    from .pipeline.sources import Host
     from .pipeline.workers import Workers
 
 StrPath = str | PathLike[str]
@@ -44,12 +55,17 @@ class Catalog:
     ) -> list[EventReport]:
         """Bring these events up to date. With `each`, every sub-folder of them is an event."""
         from .pipeline import folders as event_folders
+        from .pipeline.folder_source import Folder
 
         roots, outputs = event_folders.roots([Path(folder) for folder in folders]), outputs or Outputs()
         paths = event_folders.resolve(self._db, roots, each, outputs.albums)
         run = self._run(roots, each, settings, outputs, progress)
+        sources = [Folder(self._db, path, outputs.albums, roots if each else []) for path in paths]
         with self._alone(run.progress):
-            return run.sync(paths)
+            for source in [] if each else sources:
+                if cause := source.overlap(paths):
+                    raise SemsyncError(cause)
+            return run.sync(sources)
 
     def watch(
         self,
@@ -64,6 +80,7 @@ class Catalog:
     ) -> None:
         """Like `sync`, and again after every change until `stop` is set. `report` hears of each update."""
         from .pipeline import folders as event_folders
+        from .pipeline.folder_source import Folder
         from .pipeline.watcher import Watcher
 
         known, outputs = [event.path for event in events.every(self._db)], outputs or Outputs()
@@ -72,7 +89,7 @@ class Catalog:
 
         def update(folder: Path, whole: Mapping[str, str]) -> list[EventReport]:
             with self._alone(run.progress):
-                reports = run.sync([folder], whole)
+                reports = run.sync([Folder(self._db, folder, outputs.albums, roots if each else [], whole)], True)
             if report and reports:
                 report(reports[0])
             return reports
@@ -80,6 +97,48 @@ class Catalog:
         with locks.watching(self.path):
             _ = run.workers.network  # now, so that the first upload does not wait for it
             Watcher(self._db, roots, each, outputs.albums, timing or Timing(), update).run(stop or threading.Event())
+
+    def sync_host(
+        self,
+        host: "Host",
+        settings: Settings | None = None,
+        outputs: Outputs | None = None,
+        progress: Progress | None = None,
+    ) -> list[EventReport]:
+        """Like `sync`, for albums on a server: `Immich(["Wedding"], write=True)`."""
+        return self._host_pass(host, settings, outputs, progress, patient=False)()
+
+    def watch_host(
+        self,
+        host: "Host",
+        settings: Settings | None = None,
+        outputs: Outputs | None = None,
+        every_s: float = EVERY_S,
+        progress: Progress | None = None,
+        report: Callable[[EventReport], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Like `sync_host`, again and again until `stop` is set. `report` hears of each pass."""
+        from .pipeline.polling import poll
+
+        update = self._host_pass(host, settings, outputs, progress, patient=True)
+        with locks.watching(self.path, host.name):
+            poll(self._db, update, every_s, report, stop or threading.Event())
+
+    def solve(self, event: StrPath, settings: Settings | None = None, progress: Progress | None = None) -> Work:
+        """Bring an event's results in line with its decisions, from stored work. Nothing is listed or published."""
+        run = self._run([], False, settings, Outputs(dry_run=True), progress)
+        with self._alone(run.progress):
+            return run.solve(events.find(self._db, event))
+
+    def local_file(self, file_id: int) -> Path:
+        """Where a file's picture can be read with no key and no network: the original, or a host's stored preview."""
+        from .catalog import files
+        from .pipeline import sources
+
+        if not (found := files.locate(self._db, file_id)):
+            raise SemsyncError(f"The catalog has no file {file_id}.")
+        return sources.at(self._db, found[0]).file(found[1])
 
     @property
     def watched(self) -> bool:
@@ -154,8 +213,11 @@ class Catalog:
 
     def forget(self, event: StrPath) -> None:
         """Take an event out of the catalog. Its files are not touched."""
+        from .pipeline import sources
+
         with self._alone(_quietly):
-            events.remove(self._db, events.find(self._db, event))
+            events.remove(self._db, found := events.find(self._db, event))
+            sources.at(self._db, found.path).forget()
 
     def close(self) -> None:
         if self._workers:
@@ -193,9 +255,20 @@ class Catalog:
         settings = settings or Settings()
         filled = [event.path for event in events.every(self._db) if files.count(self._db, event)]
         plugins = Plugins(outputs, [*roots, *event_folders.watched(self._db, roots, each, outputs.albums), *filled])
-        return Run(
-            self._db, settings, self._warm_workers(settings), plugins, progress or _quietly, roots if each else []
-        )
+        return Run(self._db, settings, self._warm_workers(settings), plugins, progress or _quietly)
+
+    def _host_pass(
+        self, host: "Host", settings: Settings | None, outputs: Outputs | None, progress: Progress | None, patient: bool
+    ) -> Callable[[], list[EventReport]]:
+        if outputs and (outputs.albums or outputs.sidecars):
+            raise SemsyncError("Album folders and sidecars need the originals, which a host's server keeps.")
+        run = self._run([], False, settings, outputs or Outputs(), progress)
+
+        def update() -> list[EventReport]:
+            with self._alone(run.progress), host.sources(self._db) as sources:
+                return run.sync(sources, patient)
+
+        return update
 
     def _alone(self, progress: Progress) -> AbstractContextManager[None]:
         return locks.alone(self.path, progress)

@@ -11,3 +11,7 @@ class UnreadableFile(SemsyncError):
     def __init__(self, cause: str, passing: bool = False) -> None:
         super().__init__(cause)
         self.passing = passing  # the cause lies outside the file's bytes, so the next run tries again
+
+
+class HostOffline(SemsyncError):
+    """A host's server is of no use for now."""

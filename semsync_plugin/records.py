@@ -152,6 +152,7 @@ class Change:
     action: str  # create, update, move or remove
     path: Path
     to: Path | None = None
+    detail: str | None = None  # of a write to a host's server
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from .database import writing
 @dataclass(frozen=True)
 class Event:
     id: int
-    path: Path
+    path: Path  # a folder's is absolute; a host's album is HOST:ID
     name: str
     anchored: bool
     solved_for: str | None
@@ -40,16 +40,18 @@ def find(db: Database, name_or_path: str | PathLike[str]) -> Event:
     """The event with this name, in any case, or else in this folder."""
     known = every(db)
     named = (event for event in known if isinstance(name_or_path, str) and folded(event.name) == folded(name_or_path))
-    placed = (event for event in known if event.path == Path(name_or_path).resolve())
+    placed = (event for event in known if event.path in (Path(name_or_path), Path(name_or_path).resolve()))
     if event := next(named, None) or next(placed, None):
         return event
     names = ", ".join(f'"{event.name}"' for event in known) or "none yet"
     raise SemsyncError(f'The catalog has no event "{name_or_path}". Its events: {names}.')
 
 
-def add(db: Database, path: Path) -> Event:
+def add(db: Database, path: Path, called: Path | None = None) -> Event:
+    """It is named after its path, or else after `called`."""
     with writing(db):
-        added = db.execute("INSERT INTO events (path, name) VALUES (?, ?)", [str(path), _free_name(db, path)])
+        name = _free_name(db, called or path)
+        added = db.execute("INSERT INTO events (path, name) VALUES (?, ?)", [str(path), name])
     return get(db, added.lastrowid or 0)
 
 

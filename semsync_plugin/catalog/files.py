@@ -1,5 +1,6 @@
 """Files, their contents and their galleries."""
 
+import hashlib
 import json
 import time
 from collections import Counter, defaultdict
@@ -20,6 +21,7 @@ _OWN = {name: name for name in ("recorded_s", "time_source", "precision_s", "in_
 _OWN["utc_offset_s"] = "recorded_utc_offset_s"
 _FIELDS = [field.name for field in fields(Metadata)]
 _METADATA = ", ".join(f"files.{_OWN[name]}" if name in _OWN else f"contents.{name}" for name in _FIELDS)
+_PREVIEWED = "+"
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,19 @@ class Entry:
     metadata: Metadata
     at_s: float | None = None  # set where this stands for one key frame of a video: how far into it
 
+    @property
+    def previewed(self) -> bool:
+        """Whether only a host's still preview is at hand, and the metadata is the host's word."""
+        return _PREVIEWED in self.sha256
+
+    def has_bytes(self, sha256: str) -> bool:
+        return self.sha256.partition(_PREVIEWED)[0] == sha256
+
+
+def preview_key(sha256: str, metadata: Metadata) -> str:
+    """Stands in for a content's `sha256`, since equal previews may be those of files with different tags."""
+    return f"{sha256}{_PREVIEWED}{hashlib.sha256(repr(metadata).encode()).hexdigest()[:16]}"
+
 
 def entries(db: Database, event: Event) -> list[Entry]:
     rows = db.execute(
@@ -73,6 +88,13 @@ def moments(db: Database, entries: Sequence[Entry]) -> list[Entry]:
         own = frames[entry.sha256] if entry.at_s is None else []
         found += [replace(entry, **frame) for frame in own] or [entry]
     return found
+
+
+def locate(db: Database, file_id: int) -> tuple[Path, str] | None:
+    """Its event's path, and its own within that."""
+    query = "SELECT events.path, files.path FROM files JOIN events ON events.id = event_id WHERE files.id = ?"
+    found = db.execute(query, [file_id]).fetchone()
+    return found and (Path(found[0]), found[1])
 
 
 def count(db: Database, event: Event) -> int:

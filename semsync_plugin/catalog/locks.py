@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import SemsyncError
-from ..pipeline.settings import Progress
+from ..pipeline.settings import HOSTS, Progress
 
 _PROBE_S = 1.0  # `is_watched` holds the watcher's lock for a moment
 
@@ -32,16 +32,18 @@ def alone(catalog: Path, progress: Progress) -> Iterator[None]:
 
 
 @contextmanager
-def watching(catalog: Path) -> Iterator[None]:
+def watching(catalog: Path, kind: str = "watch") -> Iterator[None]:
+    """There may be one watcher of each kind: for folders, and for each host."""
     import filelock
 
-    lock = filelock.FileLock(f"{catalog}.watch.lock")
+    lock = filelock.FileLock(f"{catalog}.{kind}.lock")
     try:
         lock.acquire(timeout=_PROBE_S)
     except filelock.Timeout:
+        command, things = ("watch", "folders") if kind == "watch" else (f"{kind} watch", "albums")
         raise SemsyncError(
-            f"Another semsync watch is already running on the catalog {catalog}. "
-            "Give that one all the folders, or this one a --catalog of its own."
+            f"Another semsync {command} is already running on the catalog {catalog}. "
+            f"Give that one all the {things}, or this one a --catalog of its own."
         ) from None
     try:
         yield
@@ -50,10 +52,15 @@ def watching(catalog: Path) -> Iterator[None]:
 
 
 def is_watched(catalog: Path) -> bool:
+    paths = (Path(f"{catalog}.{kind}.lock") for kind in ("watch", *HOSTS))
+    return any(_is_held(path, catalog) for path in paths if path.exists())
+
+
+def _is_held(path: Path, catalog: Path) -> bool:
     import filelock
 
     try:
-        with filelock.FileLock(f"{catalog}.watch.lock", timeout=_PROBE_S / 10):
+        with filelock.FileLock(path, timeout=_PROBE_S / 10):
             return False
     except filelock.Timeout:
         return True

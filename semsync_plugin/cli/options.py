@@ -45,6 +45,9 @@ model = click.option(
     envvar="SEMSYNC_MODEL",
     help="A folder with a DINOv2 model.  [default: SEMSYNC_MODEL, else Hugging Face's dinov2-small]",
 )
+hooks = click.option(
+    "--hooks", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), help="Load the plugins in DIR."
+)
 
 _SETTINGS = (
     click.option(
@@ -69,9 +72,7 @@ _OUTPUTS = (
     ),
     click.option("--copies/--links", help="Fill the albums with corrected copies, or with links.  [default: links]"),
     click.option("--sidecars/--no-sidecars", help="Keep <file>.xmp beside each original up to date."),
-    click.option(
-        "--hooks", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), help="Load the plugins in DIR."
-    ),
+    hooks,
     dry_run,
 )
 

@@ -37,7 +37,18 @@ def warn(message: str) -> None:
 
 def troubles(report: EventReport) -> list[str]:
     skipped = [Notice(report.event, State.SKIPPED, file.path, file.cause) for file in report.skipped]
-    return [trouble(notice) for notice in skipped + report.notices]
+    return trouble_lines(skipped + report.notices)
+
+
+def trouble_lines(notices: Iterable[Notice]) -> list[str]:
+    """On a server, one cause such as a missing key can hold for thousands of files. Those share a line."""
+    alike: dict[object, list[Notice]] = {}
+    for notice in notices:
+        alike.setdefault(notice if notice.path.is_absolute() else (notice.state, notice.cause), []).append(notice)
+    return [
+        f"{first.state.capitalize()} {first.path}{f' and {len(more):,} more' if more else ''}: {first.cause}"
+        for first, *more in alike.values()
+    ]
 
 
 def trouble(notice: Notice) -> str:
@@ -52,9 +63,16 @@ def stop_if_failed(notices: Iterable[Notice]) -> None:
 def change_lines(changes: Sequence[Change], dry_run: bool) -> list[str]:
     """A dry run lists each write; a real one counts them."""
     if dry_run:
-        return [f"Would {c.action} {c.path}" + (f" to {c.to}" if c.to else "") for c in changes]
-    counts = ", ".join(f"{count:,} {action}d" for action, count in Counter(c.action for c in changes).items())
-    return [f"Files and folders: {counts}."] if changes else []
+        return [
+            f"Would {c.action} {c.path}" + (f" to {c.to}" if c.to else f": {c.detail}" if c.detail else "")
+            for c in changes
+        ]
+    lines = []
+    for local, things in ((True, "Files and folders"), (False, "Times and albums on the server")):
+        actions = Counter(c.action for c in changes if c.path.is_absolute() == local)
+        counts = ", ".join(f"{count:,} {action}d" for action, count in actions.items())
+        lines += [f"{things}: {counts}."] if counts else []
+    return lines
 
 
 def show_changes(changes: Sequence[Change], dry_run: bool) -> None:

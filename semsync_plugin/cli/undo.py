@@ -14,15 +14,15 @@ from . import options
 def undo(event: str | None, dry_run: bool, catalog_path: Path | None) -> None:
     """Take back everything written outside the catalog.
 
-    Albums go, and sidecars return to what they were. What people added or edited stays. EVENT is a name or a folder;
-    without one, it is done for all events.
+    Albums go, and sidecars and Immich's times return to what they were. What people added or edited stays. EVENT is a
+    name or a folder; without one, it is done for all events.
     """
     from . import tables
 
     with options.existing_catalog(catalog_path) as catalog:
         report = catalog.undo(event, dry_run)
-    for notice in report.notices:
-        tables.warn(tables.trouble(notice))
+    for line in tables.trouble_lines(report.notices):
+        tables.warn(line)
     tables.show_changes(report.changes, dry_run)
     if not (report.changes or report.notices or dry_run):
         click.echo("Nothing to undo.")

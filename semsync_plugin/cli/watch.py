@@ -3,7 +3,8 @@
 import logging
 import signal
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +60,16 @@ def watch(
 ) -> None:
     """Like sync, and again whenever photos arrive, until SIGINT or SIGTERM."""
     outputs, timing = options.take_outputs(settings), Timing(settle, max_wait, scan_every, events)
-    chosen, stop = Settings(**settings), threading.Event()
+    chosen = Settings(**settings)
+    with until_stopped() as stop, Catalog(catalog_path) as catalog:
+        report = Reporter(outputs.dry_run)
+        catalog.watch(*folders, each=each, settings=chosen, outputs=outputs, timing=timing, report=report, stop=stop)
+
+
+@contextmanager
+def until_stopped() -> Iterator[threading.Event]:
+    """Logs with times, and ends quietly at SIGINT or SIGTERM."""
+    stop = threading.Event()
 
     def leave(*_: object) -> None:
         # Every stage may be cut off at any point, so nothing waits for a long update to end.
@@ -75,11 +85,7 @@ def watch(
     with suppress(KeyboardInterrupt):
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, leave)
-        with Catalog(catalog_path) as catalog:
-            report = _Reporter(outputs.dry_run)
-            catalog.watch(
-                *folders, each=each, settings=chosen, outputs=outputs, timing=timing, report=report, stop=stop
-            )
+        yield stop
     log.info("Stopped.")
 
 
@@ -88,7 +94,7 @@ class _Lines(logging.Formatter):
         return printable(super().format(record))
 
 
-class _Reporter:
+class Reporter:
     """A line for each update that did something, and each trouble once for as long as it lasts."""
 
     def __init__(self, dry_run: bool) -> None:

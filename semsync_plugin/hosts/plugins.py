@@ -12,7 +12,7 @@ import pluggy
 from .. import hookspecs
 from ..catalog.notices import Problem
 from ..errors import SemsyncError
-from ..pipeline.settings import Outputs
+from ..pipeline.settings import HOSTS, Outputs
 from ..records import State
 from ..text import unknown
 from . import albums, sidecars
@@ -37,14 +37,14 @@ class Plugins:
         if outputs.sidecars:
             self._manager.register(sidecars.Sidecars(), sidecars.NAME)
         for point in entry_points(group="semsync"):
-            if point.name in BUILT_IN:
+            if point.name in (*BUILT_IN, *HOSTS):
                 raise SemsyncError(f'An installed plugin, {point.value}, has the built-in name "{point.name}".')
             home = Path(str(point.dist.locate_file("")) if point.dist else sys.prefix).resolve()
             # An upload folder gets onto Python's path if `python -m` is run there; an installation may lie below one.
             if home.is_relative_to(Path(sys.prefix).resolve()) or not _within(home, watched):
                 self._waiting[point.name] = home, point.load
         for path in _hook_files(outputs.hooks, watched) if outputs.hooks else []:
-            if path.stem in (*self._waiting, *BUILT_IN):
+            if path.stem in (*self._waiting, *BUILT_IN, *HOSTS):
                 raise SemsyncError(f'There is a plugin named "{path.stem}" already: rename {path}.')
             self._waiting[path.stem] = path, partial(_run, path)
         for name in outputs.plugins.keys() - self._waiting.keys():

@@ -6,15 +6,17 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from ..catalog import events, ledger, notices, publishing
+from ..pipeline import sources
+from ..pipeline.settings import HOSTS
 from ..records import Notice, State, UndoReport
 from . import albums, sidecars
 from .writer import Writer
 
 
 def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoReport:
-    """For one event or for all. One that the catalog has forgotten is named by its folder."""
+    """For one event or for all. One that the catalog has forgotten is named by its path."""
     written = ledger.writers(db)
-    only = None if name is None else Path(name).resolve()
+    only = None if name is None else Path(name) if Path(name) in dict(written) else Path(name).resolve()
     if name is not None and only not in dict(written):
         only = events.find(db, name).path
     report = UndoReport([], [])
@@ -23,7 +25,9 @@ def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoR
             continue
         writer, rows = Writer(db, event_path, plugin, dry_run), ledger.rows(db, event_path, plugin)
         event = events.at(db, event_path)
-        if plugin == albums.NAME:
+        if plugin in HOSTS:
+            sources.at(db, event_path).withdraw(writer)
+        elif plugin == albums.NAME:
             for place in {row.place for row in rows}:
                 albums.Albums(Path(place)).withdraw(event_path, writer)
         elif plugin != sidecars.NAME:

@@ -29,7 +29,7 @@ class Writer:
     """One plugin's writes for one event. Other people's plugins need only `write`."""
 
     def __init__(self, db: Database, event_path: Path, plugin: str, dry_run: bool) -> None:
-        self.dry_run = dry_run
+        self.event_path, self.dry_run = event_path, dry_run
         self.changes: list[Change] = []
         self.problems: list[Problem] = []
         self._db, self._owner = db, (event_path, plugin)

@@ -32,10 +32,10 @@ def looks(job: Job, entries: Sequence[Entry]) -> dict[int, bytes]:
     wanted: dict[str, list[Entry]] = defaultdict(list)  # a video is read once for all its frames
     for picture in features.missing(job.db, job.workers.extractor, by_picture):
         wanted[by_picture[picture].path].append(by_picture[picture])
-    readings = job.workers.map(partial(reading.read, job.workers, (), ()), [job.event.path / path for path in wanted])
+    readings = job.workers.map(partial(reading.read, job.workers, (), ()), [job.source.file(path) for path in wanted])
     squares = {}
     for own, found in job.track("Describing scenes", zip(wanted.values(), readings, strict=True), len(wanted)):
-        if isinstance(found, Reading) and found.content and found.sha256 == own[0].sha256:
+        if isinstance(found, Reading) and found.content and own[0].has_bytes(found.sha256):
             # A newer decoder may give other pixels, and so another digest.
             at = {None: found.content.picture} | dict(found.content.frames)
             for entry in own:

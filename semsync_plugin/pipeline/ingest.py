@@ -1,16 +1,15 @@
-"""Bringing the catalog's files in line with the folder."""
+"""Bringing the catalog's files in line with their source."""
 
 from collections import defaultdict
-from functools import partial
 from itertools import islice
 
 from ..catalog import files
 from ..catalog.database import writing
 from ..errors import UnreadableFile
 from . import embedding
-from .decoding import Square
+from .decoding import Reading, Square
 from .job import Job
-from .reading import read
+from .reading import preview, read
 from .redating import redate
 from .scan import Listing, size_in
 
@@ -37,8 +36,14 @@ def ingest(job: Job, listing: Listing) -> None:
 
     spoilt = []
     hashes, video_sizes = (files.known_contents(db), files.video_sizes(db)) if changed else ((), ())
-    task = partial(read, job.workers, hashes, video_sizes)
-    readings = zip(changed, job.workers.map(task, [event.path / path for path in changed]), strict=True)
+    local = {path: job.source.file(path) for path in changed}
+
+    def task(path: str) -> Reading | UnreadableFile:
+        if path in listing.metadata:
+            return preview(job.workers, hashes, local[path], listing.metadata[path])
+        return read(job.workers, hashes, video_sizes, local[path])
+
+    readings = zip(changed, job.workers.map(task, changed), strict=True)
     tracked = job.track("Reading photos", readings, len(changed))
     while chunk := list(islice(tracked, _FILES_A_COMMIT)):
         squares: dict[int, Square] = {}

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 from sqlite_utils import Database
 
 from ..catalog.events import Event
 from ..records import Work
+from . import sources
 from .settings import Progress, Settings
 from .workers import Workers
 
@@ -25,6 +27,11 @@ class Job:
     progress: Progress
     work: Work = field(default_factory=Work)
     complete: bool = True  # False once a file has changed under the run, which must then be repeated
+
+    @cached_property
+    def source(self) -> sources.Source:
+        """For the files' bytes. It asks no server."""
+        return sources.at(self.db, self.event.path)
 
     def track(self, stage: str, items: Iterable[_T], total: int) -> Iterator[_T]:
         if total:

@@ -38,7 +38,7 @@ def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entri
     """Store what `describer` makes of each picture's file under the name `extractor`, unless the catalog has it."""
     source = {entry.picture_id: entry for entry in entries}
     wanted = features.missing(job.db, extractor, sorted(source))
-    describe = partial(reading.describe, job.workers, describer, job.event.path)
+    describe = partial(reading.describe, job.workers, describer, job.source)
     found = job.workers.map(describe, [source[picture] for picture in wanted])
     for picture, data in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
         if data is None:

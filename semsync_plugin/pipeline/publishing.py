@@ -13,11 +13,15 @@ from ..hosts import names
 from ..hosts.plugins import BUILT_IN, Plugins, described
 from ..hosts.writer import Writer
 from ..records import Change, Publication, State
+from .settings import Progress
+from .sources import Source
 
 HOOKS = ("files_ingested", "clocks_changed", "subevents_changed", "publish")
 
 
-def publish(db: Database, event: Event, plugins: Plugins) -> tuple[list[Change], list[notices.Problem]]:
+def publish(
+    db: Database, event: Event, source: Source, plugins: Plugins, progress: Progress
+) -> tuple[list[Change], list[notices.Problem]]:
     problems = plugins.load()
     # The built-in plugins go first, so that a hook which starts a manager's scan finds their files. They run every
     # time, to repair what was deleted.
@@ -26,7 +30,12 @@ def publish(db: Database, event: Event, plugins: Plugins) -> tuple[list[Change],
         key=lambda call: call[1].plugin_name not in BUILT_IN,
     )
     changes: list[Change] = []
-    clocks = _settle(db, event) if calls else []
+    clocks = _settle(db, event) if calls or source.host else []
+    if source.host:
+        writer = Writer(db, event.path, source.host, plugins.outputs.dry_run)
+        source.publish(publishing.publication(db, event), writer, progress)
+        changes += writer.changes
+        problems += writer.problems
     told = publishing.delivered(db, event)
     for hook, impl in calls:
         name, view = impl.plugin_name, publishing.publication(db, event)

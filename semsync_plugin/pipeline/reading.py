@@ -2,14 +2,17 @@
 
 import hashlib
 from collections.abc import Callable, Container
+from dataclasses import replace
 from pathlib import Path
 
-from ..catalog.files import Entry
+from ..catalog.files import Entry, preview_key
 from ..errors import UnreadableFile
 from ..matching import looks
 from ..media import formats, photos
+from ..media.metadata import Metadata
 from . import decoding, scan
 from .decoding import Reading
+from .sources import Source
 from .workers import Workers
 
 
@@ -33,10 +36,22 @@ def read(workers: Workers, hashes: Container[str], sizes: Container[int], path: 
         return UnreadableFile(decoding.NO_MEMORY, passing=True)
 
 
-def describe(workers: Workers, describer: Callable[[bytes], bytes], folder: Path, entry: Entry) -> bytes | None:
+def preview(workers: Workers, hashes: Container[str], path: Path, metadata: Metadata) -> Reading | UnreadableFile:
+    """Like `read`, for a host's preview of a file that has this metadata."""
+    try:
+        data = photos.read_bytes(path)
+        if (key := preview_key(hashlib.sha256(data).hexdigest(), metadata)) in hashes:
+            return Reading(key)
+        found = workers.isolated(decoding.photo, data, key)
+    except UnreadableFile as problem:
+        return problem.with_traceback(None)
+    return replace(found, content=found.content and replace(found.content, metadata=metadata))
+
+
+def describe(workers: Workers, describer: Callable[[bytes], bytes], source: Source, entry: Entry) -> bytes | None:
     """What `describer` makes of the picture's file; None if that is no longer what was catalogued."""
     try:
-        data = _picture(workers, folder / entry.path, entry)
+        data = _picture(workers, source.file(entry.path), entry)
         return None if data is None else describer(data)
     except UnreadableFile:
         return None
@@ -47,7 +62,7 @@ def _picture(workers: Workers, path: Path, entry: Entry) -> bytes | None:
         unchanged = scan.stamp_at(path) == entry.stamp
         return workers.isolated(decoding.frame, path, entry.at_s, entry.picture) if unchanged else None
     data = photos.read_bytes(path)
-    if hashlib.sha256(data).hexdigest() != entry.sha256:
+    if not entry.has_bytes(hashlib.sha256(data).hexdigest()):
         return None
     if formats.identify(data) in formats.PLAIN:  # its first reading has shown that it harms no decoder
         return data

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ..media import dating, formats, video
+from ..media.metadata import Metadata
 from ..text import printable
 
 MARKER = ".semsync-album"  # in each folder that Semsync writes
@@ -33,6 +34,7 @@ class Listing:
     problems: dict[str, str] = field(default_factory=dict)  # the cause, for what cannot be read
     sidecars: dict[str, str] = field(default_factory=dict)  # their stamps, by the photo's path
     json_files: dict[str, str] = field(default_factory=dict)  # their stamps; some may be Google Takeout's
+    metadata: dict[str, Metadata] = field(default_factory=dict)  # a host's word, where it gives only previews
     pending: set[str] = field(default_factory=set)  # photos that may not be whole yet
     marked: list[str] = field(default_factory=list)  # album folders that are in no marked albums folder
     blank: bool = True  # nothing at all is there, as when a network mount has dropped out

@@ -11,7 +11,9 @@ from ..times import DAY
 from .method_options import MethodOptions
 
 METHODS = ("auto", "jrs", "mrf")
+HOSTS = ("immich",)  # modules in hosts/ whose albums can be events: see sources.py
 DEVICES = ("auto", "cpu", "cuda")
+EVERY_S = 30.0  # between two looks at a host's albums
 GRANULARITIES = (0.01, 100.0)
 Progress = Callable[[str, str, int, int], None]  # event, stage, done, total
 

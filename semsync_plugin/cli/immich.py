@@ -1,0 +1,133 @@
+"""semsync immich"""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..api import Catalog
+from ..errors import SemsyncError
+from ..hosts.immich import Immich
+from ..pipeline.settings import EVERY_S, Settings
+from ..text import printable
+from . import options
+from .undo import undo
+from .watch import Reporter, until_stopped
+
+_KEYS = click.option(
+    "--keys",
+    "keys_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A private TOML file with the server's address and API keys.  "
+    "[default: SEMSYNC_IMMICH_URL and SEMSYNC_IMMICH_KEYS, else immich.toml in your settings folder]",
+)
+_SHARED = (
+    click.argument("names", metavar="ALBUM...", nargs=-1, required=True),
+    click.option("--write", is_flag=True, help="Make the changes on the server. Without this they are only listed."),
+    click.option("--times/--no-times", default=True, help="Correct the times.  [default: times]"),
+    click.option("--albums/--no-albums", "subevents", default=True, help="Keep the albums.  [default: albums]"),
+    _KEYS,
+    options.settings,
+    options.hooks,
+    options.catalog,
+)
+
+
+def _shared(command: Callable) -> Callable:
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command
+
+
+def _take_host(given: dict[str, Any]) -> Immich:
+    own = {name: given.pop(name) for name in ("write", "times", "subevents", "retry", "keys_file") if name in given}
+    return Immich(given.pop("names"), **own)
+
+
+@click.group()
+def immich() -> None:
+    """Do the same work on an Immich server's albums.
+
+    Each album is an event. Its times are corrected, and its sub-events become albums.
+    """
+
+
+@immich.command()
+@_KEYS
+@options.catalog
+def check(keys_file: Path | None, catalog_path: Path | None) -> None:
+    """Check the server and the keys, and list the albums."""
+    from ..hosts.immich import finding, keys
+    from ..hosts.immich.server import Server
+    from . import tables
+
+    with closing(Server(keys.load(keys_file))) as server:
+        owners = ", ".join(account.user.name for account in server.accounts)
+        click.echo(printable(f"{server.url} runs Immich {server.version}. Keys: {owners}."))
+        albums, keyed = finding.visible(server), {account.user.id for account in server.accounts}
+        rows = [
+            (
+                a.name,
+                a.users[a.owner_id].name,
+                a.count,
+                ", ".join(u.name for u in a.users.values() if u.id not in keyed),
+            )
+            for a in albums
+        ]
+        tables.show_table(("Album", "Owner", "Files", "Members with no key"), rows)
+        for problem in (problems := server.refusals + finding.shortcomings(server, None)):
+            tables.warn(f"{problem[0].upper()}{problem[1:]}.")
+    if problems:
+        raise SemsyncError("The keys are not all in order. Rights are set under Account Settings → API Keys in Immich.")
+
+
+@immich.command()
+@_shared
+@click.option("--retry", is_flag=True, help="Send again the times that Immich has dropped, as in a read-only library.")
+def sync(catalog_path: Path | None, **given: Any) -> None:
+    """Show what would change or, with --write, change it.
+
+    ALBUM is a name, an id, or the album's address in the browser.
+    """
+    from . import progress, tables
+
+    host, outputs = _take_host(given), options.take_outputs(given)
+    settings = Settings(**given)
+    with Catalog(catalog_path) as catalog:
+        with progress.bars() as advance:
+            reports = catalog.sync_host(host, settings, outputs, advance)
+        for report in reports:
+            tables.show_report(report, catalog.clocks(report.path), catalog.subevents(report.path))
+            tables.show_changes([change for change in report.changes if change.path.is_absolute()], False)
+            tables.show_changes([change for change in report.changes if not change.path.is_absolute()], not host.write)
+    if not any(report.changes for report in reports):
+        click.echo("Nothing was changed in Immich." if host.write else "", nl=host.write)
+    elif not host.write:
+        click.echo("Nothing was changed in Immich. To make these changes, add --write.")
+    tables.stop_if_failed(notice for report in reports for notice in report.notices)
+
+
+@immich.command()
+@_shared
+@click.option("--every", default=EVERY_S, metavar="SECONDS", show_default=True, help="Ask the server this often.")
+def watch(every: float, catalog_path: Path | None, **given: Any) -> None:
+    """Like sync, and again whenever an album changes, until SIGINT or SIGTERM."""
+    host, outputs = _take_host(given), options.take_outputs(given)
+    settings = Settings(**given)
+    with until_stopped() as stop, Catalog(catalog_path) as catalog:
+        catalog.watch_host(host, settings, outputs, every, report=Reporter(not host.write), stop=stop)
+
+
+@immich.command("undo")
+@click.argument("event")
+@options.dry_run
+@options.catalog
+@click.pass_context
+def undo_album(context: click.Context, **given: Any) -> None:
+    """Put an event's times back, and remove its albums. This is semsync undo."""
+    context.invoke(undo, **given)
+
+
+COMMANDS = [immich]

@@ -1,0 +1,95 @@
+"""Telling an asset's times apart: the camera's, Semsync's and a person's. Immich shows only the latest."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from ...catalog.immich import History, Member, Outcome
+from ...clocks.vouching import is_phone
+from ...errors import UnreadableFile
+from ...media import exif, formats, photos, raw, tags
+from ...media.metadata import Kind, Metadata, TimeSource
+from ...times import to_seconds, zone_of
+from .answers import Asset, same
+
+HEAD_BYTES = 1 << 17  # of an original: enough for its EXIF block, which a JPEG limits to half of this
+_FROM_ORIGINAL = ("recorded_s", "utc_offset_s", "precision_s", "time_source", "serial", "gps_utc_s")
+_AGREES_S = 2.0
+
+
+def begin(asset: Asset, head: bytes) -> History:
+    """For an asset that is seen for the first time. `head` is the start of its original, or empty.
+
+    Only the original can tell whether someone has changed the time already, such as a catalog that was since lost.
+    """
+    history = History(asset.id, asset.owner_id, {}, asset.shown, asset.shown)
+    own, wall_s, zone_s = _tags(head), to_seconds(asset.shown), zone_of(asset.shown)
+    if own.timed and own.recorded_s is not None:
+        history.recorded = {name: getattr(own, name) for name in _FROM_ORIGINAL}
+        if abs(own.recorded_s - wall_s) >= _AGREES_S or own.utc_offset_s not in (None, zone_s):
+            history.corrected = asset.shown
+        elif zone_s:  # which Immich may have taken from the position
+            history.recorded = {**history.recorded, "utc_offset_s": zone_s}
+    elif formats.identify(head) == "JPEG":  # it has no date
+        history.corrected = asset.shown if asset.zone_tag else None
+    elif not asset.file_time and asset.shown.year in exif.YEARS:
+        history.recorded = _as_listed(asset)
+    if formats.identify(head) and raw.is_raw(head):  # an unknown format would be handed to LibRaw
+        history.recorded = {**history.recorded, "kind": Kind.RAW}
+    return history
+
+
+def observe(history: History, asset: Asset) -> bool:
+    """Take in what Immich shows now. Returns whether that is news."""
+    if same(asset.shown, history.seen):
+        return False
+    history.seen = asset.shown
+    if any(same(asset.shown, time) for time in history.sent):
+        history.corrected = None
+        if same(asset.shown, history.sent[-1]):
+            history.outcome = Outcome.SETTLED
+            history.sent = [] if same(asset.shown, history.before) else history.sent
+    elif asset.external and history.sent and not history.corrected and same(asset.shown, history.before):
+        history.outcome = Outcome.LOST  # a library that cannot keep an edit forgets it when it next reads the file
+    else:
+        history.corrected, history.outcome = asset.shown, Outcome.SETTLED
+    return True
+
+
+def described(members: Iterable[Member], known: Mapping[str, History]) -> dict[str, Metadata]:
+    """By path. A device's videos, whose serial number is not read, get its photos' if those agree on one."""
+    said = {m: Metadata(**{**m.metadata, **known[m.asset_id].recorded}) for m in members}
+    serials: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for member, own in said.items():
+        serials[member.owner_id, own.make, own.model] |= {own.serial} - {""}
+    only = {device: min(found) for device, found in serials.items() if len(found) == 1}
+    return {m.path: replace(o, serial=only.get((m.owner_id, o.make, o.model), o.serial)) for m, o in said.items()}
+
+
+def correction(history: History) -> datetime | None:
+    """A person's time, as the solver takes it. An offset of 0 is also how Immich keeps a time that has no zone."""
+    time = history.corrected
+    return time and (time if time.utcoffset() else time.replace(tzinfo=None))
+
+
+def _tags(head: bytes) -> Metadata:
+    if formats.identify(head) == "JPEG":  # only its header is read, and by Python code
+        with suppress(UnreadableFile), photos.opened(head) as image:
+            return tags.read(head, image)
+    return exif.read(head)
+
+
+def _as_listed(asset: Asset) -> dict[str, Any]:
+    zone_s, video = zone_of(asset.shown), asset.metadata["kind"] == Kind.VIDEO
+    # Immich takes a video's bare stamp for UTC. A phone's is; a camera's is mostly its own wall clock.
+    in_utc = video and not zone_s and is_phone(Metadata(**asset.metadata))
+    return {
+        "recorded_s": to_seconds(asset.shown),
+        "utc_offset_s": 0 if in_utc else zone_s or None,
+        "precision_s": 0.001 if asset.shown.microsecond else 1.0,
+        "time_source": TimeSource.VIDEO if video else TimeSource.EXIF,
+        "in_utc": in_utc,
+    }
