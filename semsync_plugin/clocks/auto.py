@@ -16,6 +16,7 @@ from .weights import Weights
 
 _MAX_ROUNDS = 4  # of solving; each but the last may find more changes
 _MOVED = (ClockStatus.SYNCED, ClockStatus.LIKELY)
+_GAIN_ALONE = 20.0  # for a jump against the reference that the other clocks do not bear out
 _REFERENCE_HANDICAP = 0.75  # between two clocks, either may have jumped; the other one is blamed
 
 
@@ -72,12 +73,13 @@ def _blamed(reviews: Sequence[Review], jumps: dict[int, Jump], reference: int) -
         if reference in review.others and review.linker.magnitudes[review.clock, reference]
         for alone in [replace(review, others={reference: review.others[reference]})]
         if (jump := jumps.get(review.clock) if len(review.others) == 1 else alone.changes()[0])
+        and (review.clock in jumps or jump.gain >= _GAIN_ALONE)
     }
     own = jumps.pop(reference, None)
     blamed = direct or dict(sorted(jumps.items(), key=lambda item: -item[1].gain)[:1])
     # If the reference jumped, all the others seem to; and it seems to if its only partner did.
     rival = max((jump.gain for jump in blamed.values()), default=0.0)
-    return {reference: own} if own and _REFERENCE_HANDICAP * own.gain > rival else blamed
+    return {reference: own} if own and (len(blamed) > 1 or _REFERENCE_HANDICAP * own.gain > rival) else blamed
 
 
 def _reviews(linker: Linker, groups: list[Group], reference: int) -> Iterator[Review]:
