@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 from pathlib import Path
+from unittest import mock
 
 import click
 import numpy as np
@@ -97,10 +98,10 @@ def matching(greys: Sequence[np.ndarray]) -> bool:
     return same and changed <= len(pairs) // 1000
 
 
-def sync(event: Path, method: str, device: str) -> list[list[GalleryClock]]:
-    """Print where a first sync's time goes. Its clocks, and for `jrs` those of other seeds after them."""
+def sync(event: Path, method: str, on: torch.device, seeds: int = 1) -> list[list[GalleryClock]]:
+    """Print where a first sync's time goes. Its clocks for each seed."""
     spent_s: dict[str, float] = defaultdict(float)
-    stage, since_s = "Starting", time.perf_counter()
+    device, stage, since_s = on.type, "Starting", time.perf_counter()
 
     def progress(_event: str, now: str, done: int, total: int) -> None:
         nonlocal stage, since_s
@@ -113,27 +114,35 @@ def sync(event: Path, method: str, device: str) -> list[list[GalleryClock]]:
         stages = ", ".join(f"{name.lower()} {own_s:.1f}" for name, own_s in spent_s.items() if own_s >= 0.05)
         click.echo(f"{method} on {device}: {sum(spent_s.values()):.1f} s, {report.work.verified} pairs ({stages})")
         found = [catalog.clocks()]
-        for seed in range(1, _SEEDS if method == "jrs" else 0):
+        for seed in range(1, seeds):
             catalog.sync(event, settings=Settings(method=method, device=device, method_options=MethodOptions(seed)))
             found.append(catalog.clocks())
     return found
 
 
-def clocks(event: Path, method: str) -> bool:
+def agree(on_cpu: list[list[GalleryClock]], on_gpu: list[list[GalleryClock]]) -> bool:
     """`jrs` states no uncertainty, so the spread of its offsets over a few seeds stands in."""
-    on_cpu, on_gpu = (sync(event, method, device.type) for device in (CPU, GPU))
-    agree = True
+    all_same = True
     for number, (expected, found) in enumerate(zip(on_cpu[0], on_gpu[0], strict=True)):
         spread_s = np.ptp([own[number].offset_s for own in on_cpu])
         allowed_s = spread_s if expected.uncertainty_s is None else expected.uncertainty_s
         apart_s = abs(found.offset_s - expected.offset_s)
         same = found.clock_status == expected.clock_status and apart_s <= allowed_s
         click.echo(
-            f"  {expected.contributor}/{expected.camera}: {expected.clock_status} and {found.clock_status}, "
+            f"  {expected.contributor}: {expected.clock_status} and {found.clock_status}, "
             f"{apart_s:.1f} s apart, uncertain by {allowed_s:.1f} s{'' if same else '  DIFFERENT'}"
         )
-        agree &= same
-    return agree
+        all_same &= same
+    return all_same
+
+
+def clocks(event: Path) -> dict[str, bool]:
+    checks = {"auto": agree(sync(event, "auto", CPU), sync(event, "auto", GPU))}
+    on_cpu = sync(event, "jrs", CPU, _SEEDS)
+    checks["jrs"] = agree(on_cpu, sync(event, "jrs", GPU))
+    click.echo("and with OpenCV's keypoints, so that only the matcher differs:")
+    with mock.patch.object(exhaustive, "extract", lambda own, _, real=exhaustive.extract: real(own, CPU)):
+        return checks | {"jrs with OpenCV's keypoints": agree(on_cpu[:1], sync(event, "jrs", GPU))}
 
 
 def decoding(paths: Sequence[Path]) -> None:
@@ -154,7 +163,7 @@ def main(event: Path) -> None:
     greys = on_all_cores(grey, paths)
     checks = {"embedding": embedding(paths), "SIFT": sift(greys), "matching": matching(greys)}
     decoding(some_photos(event, 10**6))
-    checks |= {method: clocks(event, method) for method in ("auto", "jrs")}
+    checks |= clocks(event)
     if failed := [name for name, passed in checks.items() if not passed]:
         raise click.ClickException(f"The GPU and the CPU disagree in: {', '.join(failed)}.")
     click.echo("The GPU and the CPU agree.")
