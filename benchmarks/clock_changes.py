@@ -20,7 +20,7 @@ from semsync_plugin.clocks.vouching import Clock
 from semsync_plugin.shots import Matches
 from semsync_plugin.times import DAY, HOUR
 
-_DRIFT = 20 / DAY
+_DRIFTS_S_A_DAY = (20, 50)
 
 
 def _casts(photos: list[known_events.Photo], rng: random.Random) -> Iterator[tuple[str, examples.Galleries]]:
@@ -38,7 +38,7 @@ def _try(galleries: examples.Galleries) -> Iterator[tuple[str, Counter]]:
     late = np.arange(len(own)) >= len(own) // 2
     errors_s = {"steady": 0 * true_s, "an hour forward": HOUR * late, "an hour back": -HOUR * late}
     if np.ptp(true_s) > 7 * DAY:
-        errors_s["20 s a day"] = _DRIFT * (true_s - true_s[0])
+        errors_s |= {f"{rate} s a day": rate / DAY * (true_s - true_s[0]) for rate in _DRIFTS_S_A_DAY}
     for change, error_s in errors_s.items():
         time_s = shots.time_s.copy()
         time_s[own] += error_s

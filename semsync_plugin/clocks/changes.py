@@ -21,7 +21,7 @@ _MIN_SHOTS, _CUTS_TRIED = 3, 24
 _SLACK_S = 4 * MINUTE  # in the difference of two estimates
 _SURE = 0.98  # that a photo lies on its side of the cut
 _MIN_DRIFT_SPAN_S = 3 * DAY
-_DRIFTS = np.arange(-30, 30.5, 1) / DAY  # quartz keeps within a few seconds a day; an ageing one, within these
+_DRIFTS = np.arange(-60, 61) / DAY  # quartz keeps within a few seconds a day, and a failing one within these
 _NEAR_S = np.arange(-600.0, 601, 15)
 
 
