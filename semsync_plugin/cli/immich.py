@@ -11,10 +11,11 @@ from ..api import Catalog
 from ..errors import SemsyncError
 from ..hosts.immich import Immich
 from ..pipeline.settings import EVERY_S, Settings
+from ..records import EventReport
 from ..text import printable
 from . import options
 from .undo import undo
-from .watch import Reporter, until_stopped
+from .watch import Reporter, log, until_stopped
 
 _KEYS = click.option(
     "--keys",
@@ -100,13 +101,23 @@ def sync(catalog_path: Path | None, **given: Any) -> None:
             reports = catalog.sync_host(host, settings, outputs, advance)
         for report in reports:
             tables.show_report(report, catalog.clocks(report.path), catalog.subevents(report.path))
-            tables.show_changes([change for change in report.changes if change.path.is_absolute()], False)
-            tables.show_changes([change for change in report.changes if not change.path.is_absolute()], not host.write)
-    if not any(report.changes for report in reports):
-        click.echo("Nothing was changed in Immich." if host.write else "", nl=host.write)
-    elif not host.write:
-        click.echo("Nothing was changed in Immich. To make these changes, add --write.")
+            _show_changes(report, host.write)
     tables.stop_if_failed(notice for report in reports for notice in report.notices)
+
+
+def _show_changes(report: EventReport, written: bool) -> None:
+    """Hooks write files of their own, with or without --write."""
+    from . import tables
+
+    there = [change for change in report.changes if not change.path.is_absolute()]
+    tables.show_changes([change for change in report.changes if written or change.path.is_absolute()], False)
+    if there and not written:
+        for line in tables.change_lines(there, dry_run=True):
+            click.echo(printable(line.replace(str(report.path), report.event)))
+        counts = " ".join(tables.change_lines(there, dry_run=False))
+        click.echo(f"Nothing was written to Immich. If you add --write: {counts}")
+    elif not there:
+        click.echo("Nothing was changed in Immich." if written else "Nothing would be changed in Immich.")
 
 
 @immich.command()
@@ -117,6 +128,9 @@ def watch(every: float, catalog_path: Path | None, **given: Any) -> None:
     host, outputs = _take_host(given), options.take_outputs(given)
     settings = Settings(**given)
     with until_stopped() as stop, Catalog(catalog_path) as catalog:
+        log.info(
+            "Watching %s.%s", ", ".join(host.albums), "" if host.write else " Without --write, nothing is written."
+        )
         catalog.watch_host(host, settings, outputs, every, report=Reporter(not host.write), stop=stop)
 
 

@@ -67,12 +67,15 @@ def change_lines(changes: Sequence[Change], dry_run: bool) -> list[str]:
             f"Would {c.action} {c.path}" + (f" to {c.to}" if c.to else f": {c.detail}" if c.detail else "")
             for c in changes
         ]
-    lines = []
-    for local, things in ((True, "Files and folders"), (False, "Times and albums on the server")):
-        actions = Counter(c.action for c in changes if c.path.is_absolute() == local)
-        counts = ", ".join(f"{count:,} {action}d" for action, count in actions.items())
-        lines += [f"{things}: {counts}."] if counts else []
-    return lines
+    actions: dict[str, dict] = {}
+    for change in changes:
+        # On a server, albums lie directly below the event, and files below their owners.
+        things = "Files and folders" if change.path.is_absolute() else "Times" if change.path.parts[2:] else "Albums"
+        actions.setdefault(things, {})[change.path, change.action] = change.action
+    return [
+        f"{things}: {', '.join(f'{count:,} {action}d' for action, count in Counter(own.values()).items())}."
+        for things, own in actions.items()
+    ]
 
 
 def show_changes(changes: Sequence[Change], dry_run: bool) -> None:

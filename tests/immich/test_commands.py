@@ -1,5 +1,6 @@
 import json
 import threading
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +10,7 @@ from publishing import eventually
 from semsync_plugin import Catalog, Immich, Outputs, SemsyncError, State
 from semsync_plugin.catalog import database, events
 from semsync_plugin.cli import main
-from semsync_plugin.hosts.immich import keys
+from semsync_plugin.hosts.immich import keys, server
 
 HOOKS = """
 from semsync_plugin import hookimpl
@@ -57,6 +58,20 @@ def test_the_guide(shared, monkeypatch):
     assert json.loads(semsync("query", "--json")) == []
 
 
+def test_the_page_names_every_command_and_option():
+    page = (Path(__file__).parents[2] / "docs" / "immich.md").read_text(encoding="utf-8")
+    commands = main.commands["immich"].commands
+    shared = {option.name for name in ("sync", "undo") for option in main.commands[name].params}
+    own = [p for command in commands.values() for p in command.params if p.name not in shared]
+    words = [f"immich {name}" for name in commands] + [o for p in own for o in p.opts + p.secondary_opts if "--" in o]
+    assert [word for word in words if word not in page] == []
+    assert [
+        right
+        for right in server.READ + server.ORIGINALS + server.RETIME + server.ADD + server.KEEP
+        if f"`{right}`" not in page
+    ] == []
+
+
 def test_hooks_fire_as_for_folders(shared, tmp_path):
     (tmp_path / "hooks").mkdir()
     (tmp_path / "hooks" / "log.py").write_text(HOOKS)
@@ -92,8 +107,8 @@ def test_a_folder_with_the_same_photos_is_an_event_of_its_own(shared, folder):
 
 
 def test_the_watcher_follows_the_album_through_an_outage(shared):
-    server, stop, reports = shared.server, threading.Event(), []
-    server.remove(shared.album, late := shared.assets("traveller")[3])
+    immich, stop, reports = shared.server, threading.Event(), []
+    immich.remove(shared.album, late := shared.assets("traveller")[3])
 
     def watch():
         with Catalog(shared.catalog.path) as own:
@@ -105,11 +120,11 @@ def test_the_watcher_follows_the_album_through_an_outage(shared):
         eventually(lambda: reports)
         with pytest.raises(SemsyncError, match="Stop it first"):
             shared.catalog.undo()
-        server.fail("GET /server/version", "drop", times=1000)
+        immich.fail("GET /server/version", "drop", times=1000)
         assert shared.catalog.wake()
         eventually(lambda: State.OFFLINE in {notice.state for notice in shared.catalog.status()})
-        server.add(shared.album, late)
-        server.faults.clear()
+        immich.add(shared.album, late)
+        immich.faults.clear()
         shared.catalog.wake()
         eventually(lambda: len(reports) > 1)
     finally:

@@ -136,6 +136,17 @@ def test_an_edit_made_while_semsync_is_writing_stays(shared):
     assert last.wall == datetime(2025, 6, 14, 19, 0)
 
 
+def test_giving_photos_a_position_is_no_edit_of_their_times(shared):
+    for number, asset in enumerate(shared.assets("traveller")):
+        time = instant(asset.time).astimezone(EAST) if number % 2 else asset.time.replace(tzinfo=EAST)
+        shared.server.change(
+            shared.renew(asset) if number < 4 else asset, time=time, place=(48.1, 11.6, "Europe/Berlin")
+        )
+    shared.sync(subevents=False)
+    assert shared.catalog.query("clock_status:manual") == []
+    assert shared.error_s("guest", "traveller") < 30
+
+
 def test_three_edits_set_a_whole_camera(shared):
     own = shared.assets("traveller")
     for asset in (own[0], own[len(own) // 2], own[-1]):

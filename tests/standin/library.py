@@ -34,6 +34,7 @@ class Asset:
     make: str | None = None
     model: str | None = None
     modified: datetime = UPLOADED
+    place: tuple | None = None  # latitude, longitude, and the name of the zone there
     video: bool = False
     visibility: str = "timeline"
     trashed: bool = False

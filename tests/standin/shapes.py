@@ -59,6 +59,8 @@ def asset(own, major, with_exif=True):
             "timeZone": f"UTC{hours:+g}" if own.time.tzinfo else "UTC" if own.video else None,
             **dict.fromkeys(("latitude", "longitude", "fNumber", "exposureTime", "iso")),
         }
+        if own.place:
+            said["exifInfo"] |= dict(zip(("latitude", "longitude", "timeZone"), own.place, strict=True))
     if major == 2:
         return said | {"deviceAssetId": own.name, "deviceId": "WEB", "duration": f"0:00:{12.5 * own.video:06.3f}"}
     return said | {"duration": 12500 if own.video else None, "isEdited": False, "width": None, "height": None}

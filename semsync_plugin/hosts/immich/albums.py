@@ -100,7 +100,7 @@ class Albums:
     def _keeper(self, kept: Kept) -> Keeper | None:
         if not (account := self.server.account([kept.owner_id], KEEP)):
             cause = f"the album stays as it is, because {self.server.why_not(kept.owner_id, kept.owner, KEEP)}"
-            self.writer.problems.append((State.SKIPPED, records.row(kept, self.writer).path, cause))
+            self.writer.problems.append((State.SKIPPED, records.path(kept, self.writer), cause))
             return None
         own = self._own(account)
         marked = [album for album in own if records.token_in(album, self.source_id) == kept.token]
@@ -140,4 +140,4 @@ class Albums:
             yield
         except Refused as error:
             cause = f"the album could not be brought up to date. {error}"
-            self.writer.problems.append((State.FAILED, records.row(kept, self.writer).path, cause))
+            self.writer.problems.append((State.FAILED, records.path(kept, self.writer), cause))

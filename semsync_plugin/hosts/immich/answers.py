@@ -52,6 +52,7 @@ class Asset:
     shown: datetime  # the wall clock, with the offset by which Immich orders it
     tagged: datetime  # an edit arrives here first, and in `shown` once Immich's background job has stored it
     zone_tag: bool  # `shown` came with a zone, so it is no file's time
+    zone_by_place: bool  # Immich has looked the zone up from the position
     file_time: bool  # `shown` may be only the file's own time
     metadata: Json  # fields of Metadata, other than the time
 
@@ -106,6 +107,7 @@ def asset(said: Json) -> Asset:
         shown,
         _time(exif["dateTimeOriginal"]) if exif.get("dateTimeOriginal") else shown,
         zone_tag,
+        exif.get("latitude") is not None and "/" in (exif.get("timeZone") or ""),
         file_time,
         {
             "make": make,

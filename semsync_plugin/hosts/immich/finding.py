@@ -9,6 +9,7 @@ from ...catalog import events
 from ...errors import SemsyncError
 from ...text import folded, unknown
 from .answers import RemoteAlbum
+from .kept import MARK
 from .server import ADD, KEEP, ORIGINALS, READ, RETIME, Account, Server
 from .transport import Refused
 
@@ -50,7 +51,8 @@ def album(server: Server, path: Path) -> RemoteAlbum | None:
 
 
 def visible(server: Server) -> list[RemoteAlbum]:
-    found = {album.id: album for account in readers(server) for album in server.albums(account)}
+    """Without those that Semsync keeps."""
+    found = {a.id: a for account in readers(server) for a in server.albums(account) if MARK not in a.description}
     return sorted(found.values(), key=lambda album: (folded(album.name), album.id))
 
 

@@ -12,8 +12,8 @@ from ...clocks.vouching import is_phone
 from ...errors import UnreadableFile
 from ...media import exif, formats, photos, raw, tags
 from ...media.metadata import Kind, Metadata, TimeSource
-from ...times import to_seconds, zone_of
-from .answers import Asset, same
+from ...times import to_datetime, to_seconds, zone_of
+from .answers import Asset, same, same_instant
 
 HEAD_BYTES = 1 << 17  # of an original: enough for its EXIF block, which a JPEG limits to half of this
 _FROM_ORIGINAL = ("recorded_s", "utc_offset_s", "precision_s", "time_source", "serial", "gps_utc_s")
@@ -30,7 +30,8 @@ def begin(asset: Asset, head: bytes) -> History:
     if own.timed and own.recorded_s is not None:
         history.recorded = {name: getattr(own, name) for name in _FROM_ORIGINAL}
         if abs(own.recorded_s - wall_s) >= _AGREES_S or own.utc_offset_s not in (None, zone_s):
-            history.corrected = asset.shown
+            placed = own.utc_offset_s is None and _only_placed(asset, to_datetime(own.recorded_s, 0))
+            history.corrected = None if placed else asset.shown
         elif zone_s:  # which Immich may have taken from the position
             history.recorded = {**history.recorded, "utc_offset_s": zone_s}
     elif formats.identify(head) == "JPEG":  # it has no date
@@ -46,7 +47,7 @@ def observe(history: History, asset: Asset) -> bool:
     """Take in what Immich shows now. Returns whether that is news."""
     if same(asset.shown, history.seen):
         return False
-    history.seen = asset.shown
+    old, history.seen = history.seen, asset.shown
     if any(same(asset.shown, time) for time in history.sent):
         history.corrected = None
         if same(asset.shown, history.sent[-1]):
@@ -54,6 +55,8 @@ def observe(history: History, asset: Asset) -> bool:
             history.sent = [] if same(asset.shown, history.before) else history.sent
     elif asset.external and history.sent and not history.corrected and same(asset.shown, history.before):
         history.outcome = Outcome.LOST  # a library that cannot keep an edit forgets it when it next reads the file
+    elif not history.corrected and same(old, history.before) and _only_placed(asset, old):
+        history.before = asset.shown
     else:
         history.corrected, history.outcome = asset.shown, Outcome.SETTLED
     return True
@@ -73,6 +76,12 @@ def correction(history: History) -> datetime | None:
     """A person's time, as the solver takes it. An offset of 0 is also how Immich keeps a time that has no zone."""
     time = history.corrected
     return time and (time if time.utcoffset() else time.replace(tzinfo=None))
+
+
+def _only_placed(asset: Asset, old: datetime) -> bool:
+    """A new position gives a time a zone. Whether Immich then keeps the wall clock or the instant, it is no edit."""
+    kept = same_instant(asset.shown, old) or same_instant(asset.shown.replace(tzinfo=old.tzinfo), old)
+    return asset.zone_by_place and not old.utcoffset() and kept
 
 
 def _tags(head: bytes) -> Metadata:

@@ -123,7 +123,7 @@ class Keeper:
 
     @property
     def _path(self) -> Path:
-        return self.writer.event_path / self.kept.names[-1]
+        return records.path(self.kept, self.writer)
 
     def _there(self) -> set[str]:
         """A Live Photo's hidden half is nobody's addition."""

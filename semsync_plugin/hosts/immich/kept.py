@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from ...catalog.ledger import Row
 from ...subevents.identity import inherit_ids
@@ -12,6 +13,7 @@ from ..writer import Writer
 from .answers import RemoteAlbum
 
 PLACE = "albums"  # in the ledger
+MARK = "semsync:"
 
 
 class Held(StrEnum):
@@ -39,16 +41,21 @@ def load(writer: Writer) -> list[Kept]:
     return [Kept(**row.state) for _, row in sorted(writer.rows(PLACE).items())]
 
 
+def path(kept: Kept, writer: Writer) -> Path:
+    """To name it by: directly below the event, where no file lies."""
+    return writer.event_path / (kept.names[-1].replace("/", "-").strip(". ") or "Untitled")
+
+
 def row(kept: Kept, writer: Writer) -> Row:
-    return Row(PLACE, kept.token, writer.event_path / kept.names[-1], asdict(kept))
+    return Row(PLACE, kept.token, path(kept, writer), asdict(kept))
 
 
 def description(source_id: str, token: str) -> str:
-    return f"Kept by Semsync. semsync:{source_id}:{token}"
+    return f"Kept by Semsync. {MARK}{source_id}:{token}"
 
 
 def token_in(album: RemoteAlbum, source_id: str) -> str | None:
-    found = re.search(rf"semsync:{source_id}:([0-9a-f]{{8}})", album.description)
+    found = re.search(rf"{MARK}{source_id}:([0-9a-f]{{8}})", album.description)
     return found[1] if found else None
 
 

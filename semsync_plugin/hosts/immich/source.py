@@ -22,7 +22,7 @@ from ...records import Publication, State
 from ...text import counted
 from ..names import plain
 from ..writer import Writer
-from . import Immich, finding, histories, keys, retiming
+from . import Immich, finding, histories, kept, keys, retiming
 from .albums import Albums
 from .answers import RemoteAlbum, same
 from .mirror import Mirror
@@ -141,7 +141,7 @@ class ImmichAlbum(Source):
                     cause = "somebody has changed its time since, so it stays"
                     writer.problems.append((State.SKIPPED, self.path / (history.path or ""), cause))
             Albums(server, self._id, writer).withdraw()
-            if not writer.rows("albums") and all(h.corrected or same(h.seen, h.before) for h in sent):
+            if not writer.rows(kept.PLACE) and all(h.corrected or same(h.seen, h.before) for h in sent):
                 writer.drop(row)
 
     def forget(self) -> None:
