@@ -21,6 +21,7 @@ from .clocks.status import ClockStatus
 from .errors import SemsyncError
 from .hookspecs import hookimpl
 from .hosts.immich import Immich
+from .language.typed import parse_offset, parse_time
 from .language.words import QueryError, split_query
 from .media.metadata import Kind, TimeSource
 from .pipeline.method_options import MethodOptions
@@ -90,6 +91,8 @@ __all__ = [
     "UndoReport",
     "Work",
     "hookimpl",
+    "parse_offset",
+    "parse_time",
     "split_query",
     "to_json",
 ]

@@ -71,7 +71,9 @@ def remove(db: Database, event: Event) -> None:
 
 
 def decisions(db: Database, event: Event) -> dict[str, Any]:
-    rows = db.execute("SELECT kind, value FROM decisions WHERE event_id = ? ORDER BY id", [event.id])
+    """Those that an option can make."""
+    query = "SELECT kind, value FROM decisions WHERE event_id = ? AND kind IN ('reference', 'granularity') ORDER BY id"
+    rows = db.execute(query, [event.id])
     return {kind: json.loads(value) for kind, value in rows}
 
 

@@ -10,7 +10,7 @@ from ..clocks.status import ClockStatus
 from ..media.metadata import Kind
 from ..records import Album, Photo, Publication
 from ..times import to_datetime
-from . import clocks, sidecars
+from . import clocks, decisions, sidecars
 from .database import writing
 from .events import Event
 
@@ -39,8 +39,8 @@ def publication(db: Database, event: Event) -> Publication:
         photos.append(Photo(number, event.path / path, sha256, who, camera, recorded, time, status, Kind(kind)))
         members[subevent].append(photos[-1])
     names = db.execute(
-        """SELECT id, coalesce(chosen, name), name FROM subevents JOIN album_names ON subevent_id = id
-        WHERE event_id = ? ORDER BY position""",
+        """SELECT id, coalesce(subevents.name, chosen, album_names.name), album_names.name
+        FROM subevents JOIN album_names ON subevent_id = id WHERE event_id = ? ORDER BY position""",
         [event.id],
     )
     albums = [Album(number, name, default, members[number]) for number, name, default in names if members[number]]
@@ -86,7 +86,8 @@ def reset(db: Database, event: Event, plugin: str) -> None:
 
 def names(db: Database, event: Event) -> dict[int, Name]:
     rows = db.execute(
-        "SELECT id, name, start_s FROM album_names JOIN subevents ON id = subevent_id WHERE event_id = ?", [event.id]
+        "SELECT id, album_names.name, start_s FROM album_names JOIN subevents ON id = subevent_id WHERE event_id = ?",
+        [event.id],
     )
     return {number: (name, start_s) for number, name, start_s in rows}
 
@@ -100,9 +101,21 @@ def set_names(db: Database, named: Mapping[int, Name]) -> None:
         )
 
 
-def choose_name(db: Database, subevent_id: int, name: str | None) -> None:
-    with writing(db):
-        db.execute("UPDATE album_names SET chosen = ? WHERE subevent_id = ?", [name, subevent_id])
+def choose_name(db: Database, subevent_id: int, name: str | None) -> str | None:
+    """Note the name that a person gave the album outside the catalog, and return the person's name that holds.
+
+    That is the later one: a new name takes the place of a decision, but one that was known before does not.
+    """
+    query = "SELECT chosen, subevents.name FROM subevents JOIN album_names ON subevent_id = id WHERE id = ?"
+    chosen, decided = db.execute(query, [subevent_id]).fetchone() or (None, None)
+    if name != chosen:
+        with writing(db):
+            db.execute("UPDATE album_names SET chosen = ? WHERE subevent_id = ?", [name, subevent_id])
+            if name and decided and name != decided:
+                decisions.remove(db, decisions.naming(db, subevent_id))
+                db.execute("UPDATE subevents SET name = NULL WHERE id = ?", [subevent_id])
+                return name
+    return decided or name
 
 
 def delivered(db: Database, event: Event) -> dict[tuple[str, str], str]:

@@ -1,7 +1,7 @@
 """Storing an event's connections, offsets, timeline and sub-events, all at once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 
 from sqlite_utils import Database
 
@@ -47,6 +47,7 @@ class Results:
     placements: Mapping[int, Placement]  # by file id
     subevents: Sequence[Sequence[int]]  # file ids, the groups in order of time
     anchored: bool
+    names: Mapping[int, str] = field(default_factory=dict)  # that people decided on, by index into `subevents`
 
 
 def save(db: Database, event: Event, results: Results, solved_for: str | None) -> None:
@@ -63,7 +64,7 @@ def save(db: Database, event: Event, results: Results, solved_for: str | None) -
         )
         for gallery, verdict in results.verdicts.items():
             _save_verdict(db, gallery, verdict)
-        subevent_of = _save_subevents(db, event, results.subevents, before)
+        subevent_of = _save_subevents(db, event, results, before)
         db.conn.executemany(
             """INSERT INTO placements
             (file_id, subevent_id, time_s, utc_offset_s, order_s, clock_status, placed_by, set_by)
@@ -89,18 +90,16 @@ def _save_verdict(db: Database, gallery: int, verdict: Verdict) -> None:
         db.execute("INSERT INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", [*files, *offset, stretch.videos])
 
 
-def _save_subevents(
-    db: Database, event: Event, groups: Sequence[Sequence[int]], before: Mapping[int, int | None]
-) -> dict[int, int]:
-    ids = inherit_ids(groups, before)
+def _save_subevents(db: Database, event: Event, results: Results, before: Mapping[int, int | None]) -> dict[int, int]:
+    ids = inherit_ids(results.subevents, before)
     stored = {number for (number,) in db.execute("SELECT id FROM subevents WHERE event_id = ?", [event.id])}
     db.conn.executemany("DELETE FROM subevents WHERE id = ?", [[number] for number in stored - set(ids)])
     subevent_of: dict[int, int] = {}
-    for position, (group, inherited) in enumerate(zip(groups, ids, strict=True), start=1):
+    for position, (group, inherited) in enumerate(zip(results.subevents, ids, strict=True), start=1):
         ((number,),) = db.execute(
-            """INSERT INTO subevents (id, event_id, position) VALUES (?, ?, ?)
-            ON CONFLICT (id) DO UPDATE SET position = excluded.position RETURNING id""",
-            [inherited, event.id, position],
+            """INSERT INTO subevents (id, event_id, position, name) VALUES (?, ?, ?, ?)
+            ON CONFLICT (id) DO UPDATE SET position = excluded.position, name = excluded.name RETURNING id""",
+            [inherited, event.id, position, results.names.get(position - 1)],
         ).fetchall()
         subevent_of |= dict.fromkeys(group, number)
     return subevent_of

@@ -61,7 +61,9 @@ def names(db: Database, event: Event) -> dict[int, str]:
 
 def _names(db: Database, event: Event, starts: list[SubEvent]) -> dict[int, str]:
     rows = db.execute(
-        "SELECT id, chosen FROM subevents JOIN album_names ON subevent_id = id WHERE event_id = ?", [event.id]
+        """SELECT id, coalesce(subevents.name, chosen) FROM subevents LEFT JOIN album_names ON subevent_id = id
+        WHERE event_id = ?""",
+        [event.id],
     )
     chosen = dict(rows.fetchall())
     defaults = albums(starts, event.anchored, publishing.names(db, event))

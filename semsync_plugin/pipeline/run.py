@@ -1,16 +1,14 @@
 """One pass over some events."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from sqlite_utils import Database
 
-from ..catalog import events, files, notices, results, sidecars
+from ..catalog import events, files, notices
 from ..catalog.database import trial
 from ..errors import SemsyncError
 from ..hosts.plugins import Plugins
@@ -21,6 +19,7 @@ from .job import Job
 from .method_options import admit
 from .settings import Progress, Settings
 from .sources import Refusal, Source
+from .updating import update
 from .workers import Workers
 
 
@@ -33,6 +32,7 @@ class Run:
     workers: Workers
     plugins: Plugins
     progress: Progress
+    _told: set[tuple[int, str]] = field(default_factory=set)  # the settings that have become an event's decisions
 
     def sync(self, sources: Sequence[Source], patient: bool = False) -> list[EventReport]:
         """A watcher is `patient`: it waits for the reference to arrive, and names a refused event itself."""
@@ -55,13 +55,11 @@ class Run:
                 source.read_corrections(job, survey.listing)
                 online[job.event.id] = source
         ready = [job for job in jobs if job.event.id in online]
-        decisions = _choices(ready, self.settings, patient)
-        dry_run, changes = self.plugins.outputs.dry_run, {}
-        for job, own in [] if dry_run else zip(ready, decisions, strict=True):
-            for kind, value in own.items():
-                events.decide(self.db, job.event, kind, value)
-        for job, own in zip(ready, decisions, strict=True):
-            _update(job, {kind: value for kind, value in own.items() if value is not None})
+        choices, dry_run, changes = _choices(ready, self.settings, patient), self.plugins.outputs.dry_run, {}
+        for job, own in [] if dry_run else zip(ready, choices, strict=True):
+            self._remember(job.event, own)
+        for job, own in zip(ready, choices, strict=True):
+            update(job, own if dry_run else {})
             with trial(self.db) if dry_run else nullcontext():
                 event = events.get(self.db, job.event.id)
                 changes[event.id] = publishing.publish(self.db, event, online[event.id], self.plugins, self.progress)
@@ -72,8 +70,15 @@ class Run:
 
     def solve(self, event: events.Event) -> Work:
         """Bring an event's results in line with its decisions, from the files as catalogued. No source is asked."""
-        _update(job := self._job(event), events.decisions(self.db, event))
+        update(job := self._job(event))
         return job.work
+
+    def _remember(self, event: events.Event, choices: dict[str, Any]) -> None:
+        """Once, so that a watcher does not undo what a person decides later."""
+        for kind, value in choices.items():
+            if (event.id, kind) not in self._told:
+                events.decide(self.db, event, kind, value)
+                self._told.add((event.id, kind))
 
     def _job(self, event: events.Event) -> Job:
         return Job(self.db, event, self.settings, self.workers, self.progress)
@@ -85,7 +90,7 @@ def _refusal(folder: Path, cause: str) -> EventReport:
 
 
 def _choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> list[dict[str, Any]]:
-    """Each event's decisions, with the settings' on top. The `patient` watcher waits for the reference."""
+    """What the settings decide for each event. The `patient` watcher waits for the reference."""
     fitting = [] if settings.reference is None else list(jobs)
     unfit = None
     if settings.reference:
@@ -100,31 +105,10 @@ def _choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> list[dic
     for job in jobs:
         notices.replace(job.db, job.event.path, "reference", [(State.PENDING, job.event.path, unfit)] if unfit else [])
     return [
-        events.decisions(job.db, job.event)
-        | ({"reference": settings.reference or None} if job in fitting else {})
+        ({"reference": settings.reference or None} if job in fitting else {})
         | ({} if settings.granularity is None else {"granularity": settings.granularity})
         for job in jobs
     ]
-
-
-def _update(job: Job, decisions: Mapping[str, Any]) -> None:
-    entries, by_hand = files.entries(job.db, job.event), sidecars.corrections(job.db, job.event)
-    state = (
-        version("semsync"),
-        job.settings.method,
-        job.settings.method_options,
-        job.settings.model and job.workers.extractor,
-        sorted(decisions.items()),
-        sorted(by_hand.items()),
-        [(entry.id, entry.path, entry.sha256) for entry in entries],
-    )
-    digest = hashlib.sha256(repr(state).encode()).hexdigest()
-    if digest != job.event.solved_for:
-        from .solving import solve  # a run with no work loads no torch
-
-        found = solve(job, entries, decisions.get("reference"), decisions.get("granularity", 1.0), by_hand)
-        results.save(job.db, job.event, found, digest if job.complete else None)
-        job.work.solved = True
 
 
 def _report(job: Job, changes: list[Change], problems: list[notices.Problem], offline: bool) -> EventReport:

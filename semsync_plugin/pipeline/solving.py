@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 
 import numpy as np
 
@@ -13,24 +12,18 @@ from ..clocks.status import ClockStatus, Solution
 from ..matching import looks
 from ..records import PlacedBy
 from ..subevents.segmentation import Timeline
-from . import evidence, methods, strays, timeline, verdicts
+from . import evidence, methods, overruling, regrouping, strays, timeline, verdicts
 from .job import Job
 from .said import Said
 
 
-def solve(
-    job: Job, entries: Sequence[Entry], reference: str | None, granularity: float, corrections: Mapping[int, datetime]
-) -> Results:
-    return as_said(job, entries, Said(reference, granularity, corrections))
-
-
-def as_said(job: Job, entries: Sequence[Entry], said: Said) -> Results:
+def solve(job: Job, entries: Sequence[Entry], said: Said) -> Results:
     found, stored_looks = evidence.load(job, entries, said)
     usable = [entry for entry in entries if entry.picture_id in stored_looks]
     method = methods.load(job.settings.method)
     solution, connections = method.estimate(job, found) if found.clocks else (Solution([], 0, True, None), [])
-    stretch_of = timeline.stretches(found, solution)
-    placed = timeline.place(found, solution, stretch_of)
+    solution, stretch_of = overruling.as_set(found, solution, timeline.stretches(found, solution))
+    placed = timeline.place(overruling.as_witnesses(found), solution, stretch_of)
     galleries, placed = verdicts.describe(entries, found, solution, stretch_of, placed)
     placed, beside = _place_the_rest(usable, found, solution, placed, stored_looks)
 
@@ -46,7 +39,10 @@ def as_said(job: Job, entries: Sequence[Entry], said: Said) -> Results:
         company[lead].append(number)
     groups = method.split(job, ordered, line, said.granularity) if ordered else []
     subevents = [[n for index in group for n in (ordered[index].id, *company[ordered[index].id])] for group in groups]
-    return Results(connections, galleries, placed, subevents, solution.anchored)
+    rank = {n: at for at, n in enumerate(n for entry in ordered for n in (entry.id, *company[entry.id]))}
+    subevents = regrouping.regroup(subevents, said.merges, [beside.get(n, n) for n in said.splits], rank)
+    names = regrouping.names(subevents, said.names)
+    return Results(connections, galleries, placed, subevents, solution.anchored, names)
 
 
 def _place_the_rest(
@@ -64,12 +60,12 @@ def _place_the_rest(
     for number, time in {**said.corrections, **{n: t for n, t in said.taken.items() if n in loose}}.items():
         if number in present:
             placed[number] = timeline.by_hand(time, placed.get(number), solution)
-    beside = {}
+    beside: dict[int, int] = {}
     for a, b in (pair[::step] for pair in said.same_moment for step in (1, -1)):
-        if a in loose and b in placed and b not in loose and (a not in placed or placed[a].by is PlacedBy.CLOCK):
+        if a in loose and _is_adrift(placed.get(a)) and b in placed and not (b in loose and _is_adrift(placed[b])):
             guess = placed[b].status in (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
             placed[a] = replace(placed[b], status=placed[b].status if guess else ClockStatus.MANUAL, by=PlacedBy.HAND)
-            beside[a] = b
+            beside[a] = beside.get(b, b)
     for number, (partner, place) in strays.by_look(entries, found, placed, stored_looks).items():
         placed[number], beside[number] = place, partner
     for entry in entries:
@@ -83,3 +79,8 @@ def _place_the_rest(
                 beside.get(lead, lead),
             )
     return placed, beside
+
+
+def _is_adrift(place: Placement | None) -> bool:
+    """For a file that no clock can place."""
+    return place is None or place.by is PlacedBy.CLOCK

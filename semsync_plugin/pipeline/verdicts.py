@@ -13,6 +13,7 @@ from ..media.metadata import Kind, TimeSource
 from ..records import PlacedBy
 from .evidence import Evidence
 from .galleries import label
+from .hand import is_held, setting_of
 from .readings import Reading
 from .timeline import status
 
@@ -23,6 +24,11 @@ _UNANCHORED = (
 )
 _RESTARTS = (
     "Its clock restarts whenever it is switched on, so no one offset fits. Photos that can be are placed by look."
+)
+_SET = {"offset": "You set it.", "confirm": "You confirmed it.", "lock": "You locked it."}
+_HELP = (
+    "More photos of moments that others also photographed would help. "
+    "Or say when one was taken, or name a photo of the same moment: semsync decide."
 )
 
 
@@ -64,9 +70,11 @@ def _of_own(
         estimate = replace(
             estimate, status=status(own[0], estimate.status), offset_s=round(estimate.offset_s + shift_s, 1)
         )
-        if own[0].pinned:
+        if own[0].pinned or estimate.status is ClockStatus.MANUAL:
             moved_s = median(placed[r.entry.id].order_s - time_s for r, time_s in zip(own, times_s, strict=True))
             estimate = replace(estimate, offset_s=round(moved_s, 1), guess_s=None)
+        elif estimate.guess_s is not None:
+            estimate = replace(estimate, guess_s=round(estimate.guess_s + shift_s, 1))
         videos = all(reading.entry.metadata.kind == Kind.VIDEO for reading in own)
         found.append((Stretch(len(own), min(times_s), max(times_s), estimate, videos), own[0]))
     found.sort(key=lambda part: (part[0].videos, part[0].start_s))
@@ -108,11 +116,13 @@ def _note(clock: Clock, reading: Reading, estimate: Estimate, solution: Solution
         case ClockStatus.SYNCED if clock.gps_s is not None:
             return "Its GPS stamps show that."
         case ClockStatus.MANUAL:
-            return "You set it."
+            return _SET[setting.kind if (setting := setting_of(clock)) and setting.offset_s is not None else "offset"]
+        case ClockStatus.UNSYNCED if is_held(clock):
+            return _SET["lock"]
         case ClockStatus.UNSYNCED if clock.restarts:
             return _RESTARTS
         case ClockStatus.UNSYNCED if reading.entry.metadata.time_source in (TimeSource.TAKEOUT, TimeSource.NAME):
             return "Its times come from file names or Takeout files."
         case ClockStatus.UNSYNCED:
-            return "More photos of moments that others also photographed would help."
+            return _HELP
     return None

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from ..catalog import events, files, ledger, notices
+from ..catalog import decisions, events, files, ledger, notices
 from ..hosts import albums
 from ..hosts.plugins import described
 from ..records import EventReport, State
@@ -85,7 +85,10 @@ class Watcher:
         for folder in present:
             near = places is None or any(p.is_relative_to(folder) or folder.is_relative_to(p) for p in places)
             idle = near and folder not in self._settling
-            if idle and self._done.get(folder) != self._state(folder, _scan(folder, self._albums)):
+            if idle and self._done.get(folder) != (
+                self._state(folder, _scan(folder, self._albums)),
+                self._decided(folder),
+            ):
                 self._settling[folder] = Settling(time.monotonic())
         for root in self._roots if self._each else []:
             notices.replace(self._db, root, "waiting", folders.problems(root))
@@ -100,8 +103,9 @@ class Watcher:
         if not settling.due(self._timing, now_s):
             return self._say_waiting(folder, listing, "it has just arrived, or is still being written")
         self._say_waiting(folder, listing, "it is waiting to be read")
+        decided = self._decided(folder)  # before the run: one that is made meanwhile may come too late for it
         self._run(folder, settling.whole(self._timing, now_s))
-        self._done[folder] = self._state(folder, listing)
+        self._done[folder] = self._state(folder, listing), decided
         settling.since_s = time.monotonic()
         if settling.quiet(self._timing, now_s):
             del self._settling[folder]
@@ -133,8 +137,10 @@ class Watcher:
         """Changes with the folder, with its albums, and with what other processes do to the event."""
         event = events.at(self._db, folder)
         home = ledger.path_of(self._db, folder, albums.NAME, str(self._albums), albums.HOME)
-        decisions = event and events.decisions(self._db, event)
-        return listing.fingerprint, event, decisions, home and scan.outline(home)
+        return listing.fingerprint, event, home and scan.outline(home)
+
+    def _decided(self, folder: Path) -> list[int]:
+        return decisions.ids(self._db, event.id) if (event := events.at(self._db, folder)) else []
 
 
 def _scan(folder: Path, albums_root: Path | None) -> scan.Listing:

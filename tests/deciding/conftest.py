@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def synced(catalog, folder):
+    catalog.sync(folder)
+    return catalog
