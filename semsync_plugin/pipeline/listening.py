@@ -29,6 +29,7 @@ class Overlap:
 
 def overlaps(job: Job, pairs: Sequence[tuple[Entry, Entry]]) -> list[Overlap]:
     """Those of `pairs` that sound alike at exactly one lag, in the order and the direction given."""
+    pairs = [(a, b) for a, b in pairs if not (a.previewed or b.previewed)]
     keys = [(min(a.sha256, b.sha256), max(a.sha256, b.sha256)) for a, b in pairs]
     verdicts = sounds.load_matches(job.db, MATCHER, {a for a, _ in keys})
     wanted = sorted(set(keys) - verdicts.keys())
@@ -50,7 +51,7 @@ def overlaps(job: Job, pairs: Sequence[tuple[Entry, Entry]]) -> list[Overlap]:
 
 def _listen(job: Job, entries: Iterable[Entry]) -> set[str]:
     """Store the prints that the catalog lacks. Returns the contents that have one."""
-    source = {entry.sha256: (job.event.path / entry.path, entry.stamp) for entry in entries}
+    source = {entry.sha256: (job.source.file(entry.path), entry.stamp) for entry in entries}
     audible = sounds.audible(job.db, EXTRACTOR, source)
     wanted = sorted(source.keys() - audible.keys())
     found = job.workers.map(_print, [source[sha256] for sha256 in wanted])

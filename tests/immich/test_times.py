@@ -261,7 +261,7 @@ def test_a_files_own_time_is_no_clock(shared, tmp_path, rights):
 
 @both
 def test_videos_go_with_their_camera_and_a_live_photo_is_one_file(shared):
-    server, clips = shared.server, list(map(shared.renew, shared.assets("traveller")[2:4]))
+    server, clips = shared.server, list(map(shared.renew, shared.assets("traveller", "guest")[2:8]))
     for clip in clips:
         server.change(clip, video=True, name=clip.name.replace("jpg", "mov"), original=b"a video")
     still = shared.assets("guest")[0]
@@ -273,7 +273,7 @@ def test_videos_go_with_their_camera_and_a_live_photo_is_one_file(shared):
     shared.assert_done()
     with closing(sqlite3.connect(shared.catalog.path)) as db:
         query = "SELECT duration_s FROM files JOIN contents USING (sha256) WHERE kind = ?"
-        assert db.execute(query, [Kind.VIDEO]).fetchall() == [(12.5,)] * 2
+        assert db.execute(query, [Kind.VIDEO]).fetchall() == [(12.5,)] * 6
     assert not shared.sync().work.solved
 
 
