@@ -35,6 +35,8 @@ def ties(job: Job, evidence: Evidence, solution: Solution) -> list[Tie]:
 
 def _alike(evidence: Evidence, first: list[int], second: list[int]) -> bool:
     """A trimmed copy has its original's sound and pictures, and says nothing about a second clock."""
+    if len({evidence.entries[own[0]].metadata.model for own in (first, second)} - {""}) > 1:
+        return False
     return bool((evidence.shots.looks[first] @ evidence.shots.looks[second].T).max() >= _COPY_LIKENESS)
 
 
