@@ -21,7 +21,7 @@ def _decode(path: Path) -> None:
         image.load()
 
 
-def _command_s(*arguments: object) -> float:
+def command_s(*arguments: object) -> float:
     started_s = time.perf_counter()
     subprocess.run([sys.executable, "-m", "semsync_plugin", *map(str, arguments)], check=True, capture_output=True)
     return time.perf_counter() - started_s
@@ -37,14 +37,14 @@ def main(folders: tuple[Path, ...]) -> None:
     decode_s = time.perf_counter() - started_s
     with tempfile.TemporaryDirectory() as home:
         path = Path(home, "catalog.db")
-        cold_s = _command_s("sync", *folders, "--catalog", path)
+        cold_s = command_s("sync", *folders, "--catalog", path)
         click.echo(
             f"{len(photos)} photos: decoding {decode_s:.1f} s, cold sync {cold_s:.1f} s ({cold_s / decode_s:.1f}x)"
         )
         click.echo(f"peak memory {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MB")
         click.echo(f"catalog {path.stat().st_size / len(photos) / 1024:.0f} kB a photo")
-        click.echo(f"sync with nothing changed {_command_s('sync', *folders, '--catalog', path):.2f} s")
-        click.echo(f"query --json {_command_s('query', '--json', '--catalog', path):.2f} s")
+        click.echo(f"sync with nothing changed {command_s('sync', *folders, '--catalog', path):.2f} s")
+        click.echo(f"query --json {command_s('query', '--json', '--catalog', path):.2f} s")
         with Catalog(path) as catalog:
             started_s = time.perf_counter()
             catalog.query()
