@@ -11,6 +11,7 @@ from ..catalog.database import writing
 from ..catalog.events import Event
 from ..choices import Choice, Decision
 from ..errors import SemsyncError
+from ..pipeline.workers import Workers
 from . import describing, recording, standing
 from .anchors import Present
 
@@ -29,6 +30,24 @@ def add(db: Database, choice: Choice, extractor: Callable[[Event], str]) -> tupl
         conflicts.check(db, event, looks, present, [old for old in rows if old.id not in replaced], row)
         decisions.remove(db, replaced)
         return event, describing.record(decisions.add(db, event.id, row), event.name, present)
+
+
+def objection(db: Database, event: Event, reference: str, workers: Workers) -> str | None:
+    """Why the decisions that stand do not allow this reference."""
+    stored = decisions.rows(db, event.id)
+    if not any(row.kind in ("same", "taken", *standing.SETTING) for row in stored):
+        return None
+    if events.decisions(db, event).get("reference") == reference:
+        return None
+    from . import conflicts
+
+    present = Present(files.entries(db, event))
+    rows = [present.renewed(row) for row in stored if row.kind != "reference"]
+    try:
+        conflicts.check(db, event, workers.extractor, present, rows, decisions.Row("reference", reference))
+    except SemsyncError as error:
+        return f'"{reference}" cannot be the reference of {event.name}. {error}'
+    return None
 
 
 def remove(db: Database, number: int) -> Event:

@@ -35,7 +35,8 @@ def _led_as_before(evidence: Evidence, solution: Solution) -> Solution:
     ]
     if not right or clocks[solution.reference].manual_s is None or clocks[solution.reference].named:
         return solution
-    best = max(right, key=lambda n: (*reference.standing(clocks[n]), -clocks[n].oddities, clocks[n].files, -n))
+    led = {own.clock for own in evidence.readings.values() if own.entry.gallery_id in evidence.said.relied_on}
+    best = max(right, key=lambda n: (n in led, *reference.standing(clocks[n]), clocks[n].files, -n))
     if estimates[best].status is ClockStatus.TRUSTED:
         estimates[best] = replace(estimates[best], status=ClockStatus.REFERENCE, uncertainty_s=0.0)
     return replace(solution, estimates=estimates, reference=best)

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from ..catalog import events, files, notices
 from ..catalog.database import trial
+from ..deciding import book
 from ..errors import SemsyncError
 from ..hosts.plugins import Plugins
 from ..records import Change, EventReport, Notice, Skipped, State, Work
@@ -55,9 +56,11 @@ class Run:
                 source.read_corrections(job, survey.listing)
                 online[job.event.id] = source
         ready = [job for job in jobs if job.event.id in online]
-        choices, dry_run, changes = _choices(ready, self.settings, patient), self.plugins.outputs.dry_run, {}
+        choices, dry_run, changes = self._choices(ready, patient), self.plugins.outputs.dry_run, {}
         for job, own in [] if dry_run else zip(ready, choices, strict=True):
-            self._remember(job.event, own)
+            for kind, value in own.items():
+                events.decide(self.db, job.event, kind, value)
+                self._told.add((job.event.id, kind))
         for job, own in zip(ready, choices, strict=True):
             update(job, own if dry_run else {})
             with trial(self.db) if dry_run else nullcontext():
@@ -73,12 +76,21 @@ class Run:
         update(job := self._job(event))
         return job.work
 
-    def _remember(self, event: events.Event, choices: dict[str, Any]) -> None:
-        """Once, so that a watcher does not undo what a person decides later."""
-        for kind, value in choices.items():
-            if (event.id, kind) not in self._told:
-                events.decide(self.db, event, kind, value)
-                self._told.add((event.id, kind))
+    def _choices(self, jobs: Sequence[Job], patient: bool) -> list[dict[str, Any]]:
+        """What the settings decide for each event: once, so that a watcher undoes no later decision."""
+        reference, granularity = self.settings.reference, self.settings.granularity
+        waiting = [job for job in jobs if reference is not None and (job.event.id, "reference") not in self._told]
+        fitting, causes = _fitting(waiting, reference) if reference else (waiting, {})
+        if causes and not patient:
+            raise SemsyncError(next(iter(causes.values())))
+        for event in (job.event for job in jobs):
+            problems = [(State.PENDING, event.path, causes[event.id])] if event.id in causes else []
+            notices.replace(self.db, event.path, "reference", problems)
+        return [
+            ({"reference": reference or None} if job in fitting else {})
+            | ({"granularity": granularity} if granularity and (job.event.id, "granularity") not in self._told else {})
+            for job in jobs
+        ]
 
     def _job(self, event: events.Event) -> Job:
         return Job(self.db, event, self.settings, self.workers, self.progress)
@@ -89,26 +101,16 @@ def _refusal(folder: Path, cause: str) -> EventReport:
     return EventReport(folder.name, folder, 0, False, False, [], Work(), notices=[notice])
 
 
-def _choices(jobs: Sequence[Job], settings: Settings, patient: bool) -> list[dict[str, Any]]:
-    """What the settings decide for each event. The `patient` watcher waits for the reference."""
-    fitting = [] if settings.reference is None else list(jobs)
-    unfit = None
-    if settings.reference:
-        entries = [files.entries(job.db, job.event) for job in jobs]
-        fitting = [job for job, own in zip(jobs, entries, strict=True) if galleries.named(own, settings.reference)]
-        if jobs and not fitting:
-            dated = {galleries.label(e) for own in entries for e in own if e.metadata.recorded_s is not None}
-            choices = ", ".join(f'"{label}"' for label in sorted(dated)) or "none has a dated photo"
-            unfit = f'No gallery fits the reference "{settings.reference}". The galleries: {choices}.'
-    if unfit and not patient:
-        raise SemsyncError(unfit)
-    for job in jobs:
-        notices.replace(job.db, job.event.path, "reference", [(State.PENDING, job.event.path, unfit)] if unfit else [])
-    return [
-        ({"reference": settings.reference or None} if job in fitting else {})
-        | ({} if settings.granularity is None else {"granularity": settings.granularity})
-        for job in jobs
-    ]
+def _fitting(jobs: Sequence[Job], reference: str) -> tuple[list[Job], dict[int, str]]:
+    """Those that can take this reference; and by event id, what is wrong with it."""
+    entries = [files.entries(job.db, job.event) for job in jobs]
+    named = [job for job, own in zip(jobs, entries, strict=True) if galleries.named(own, reference)]
+    if not named:
+        dated = {galleries.label(e) for own in entries for e in own if e.metadata.recorded_s is not None}
+        choices = ", ".join(f'"{label}"' for label in sorted(dated)) or "none has a dated photo"
+        return [], {j.event.id: f'No gallery fits the reference "{reference}". The galleries: {choices}.' for j in jobs}
+    causes = {job.event.id: book.objection(job.db, job.event, reference, job.workers) for job in named}
+    return [job for job in named if not causes[job.event.id]], {n: cause for n, cause in causes.items() if cause}
 
 
 def _report(job: Job, changes: list[Change], problems: list[notices.Problem], offline: bool) -> EventReport:

@@ -16,6 +16,7 @@ from semsync_plugin import (
     SameMoment,
     SemsyncError,
     SetOffset,
+    Settings,
     Split,
     TakenAt,
 )
@@ -41,7 +42,7 @@ def test_a_cycle_of_pairs_must_close(synced, party):
     assert "One clock timed both" in refused(synced, SameMoment(*ids(synced, "guest")[::8][:2]))
 
 
-def test_one_clock_has_one_offset(synced, party):
+def test_one_clock_has_one_offset(synced, party, folder):
     first, *_, last = synced.query("contributor:traveller")
     gallery, hour = clock_of(synced, "traveller").id, timedelta(hours=1)
     synced.decide(TakenAt(first.id, first.time + hour))
@@ -49,6 +50,8 @@ def test_one_clock_has_one_offset(synced, party):
     refused(synced, TakenAt(last.id, last.time + hour), taken)
     refused(synced, SetOffset(gallery, 0), taken)
     refused(synced, Reference(gallery), taken)
+    with pytest.raises(SemsyncError, match=f"cannot be the reference of Party. This contradicts decision {taken.id} "):
+        synced.sync(folder, settings=Settings(reference="traveller"))
     reference = synced.decide(Reference(clock_of(synced, "guest").id))
     refused(synced, SameMoment(last.id, ids(synced, "guest")[0]), taken, reference)
     refused(synced, SetOffset(clock_of(synced, "guest").id, 600), reference)
