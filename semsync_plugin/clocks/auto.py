@@ -17,6 +17,7 @@ from .weights import Weights
 _MAX_ROUNDS = 4  # of solving; each but the last may find more changes
 _MOVED = (ClockStatus.SYNCED, ClockStatus.LIKELY)
 _GAIN_ALONE = 20.0  # for a jump against the reference that the other clocks do not bear out
+_GAIN_AGAIN = 14.0  # for a second jump in one clock
 _REFERENCE_HANDICAP = 0.75  # between two clocks, either may have jumped; the other one is blamed
 
 
@@ -40,7 +41,10 @@ def solve(
         )
         reviews = [r for r in _reviews(linker, groups, solution.reference) if rounds_left and r.clock not in drifts]
         found = {review.clock: review.changes() for review in reviews}
-        jumps = _blamed(reviews, {clock: jump for clock, (jump, _) in found.items() if jump}, solution.reference)
+        firm = {clock: jump for clock, (jump, _) in found.items() if jump and jump.firm}
+        jumps = _blamed(reviews, firm, solution.reference)
+        split = {*shots.clock[stretch != shots.clock], *stretch[stretch != shots.clock]}
+        jumps = {clock: jump for clock, jump in jumps.items() if clock not in split or jump.gain >= _GAIN_AGAIN}
         for clock, jump in jumps.items():
             stretch[np.isin(index, jump.moved)] = len(clocks)
             doubtful |= set(np.flatnonzero(np.isin(index, jump.doubtful)).tolist())
@@ -54,6 +58,9 @@ def solve(
             time_s[own] += drift * (time_s[own] - drifts[clock][1])
         if not jumps and not drifting:
             break
+    for clock, (suspected, _) in found.items():
+        if suspected and not suspected.firm and solution.estimates[clock].status is ClockStatus.SYNCED:
+            doubtful |= set(np.flatnonzero(np.isin(index, suspected.doubtful)).tolist())
     estimates = [
         replace(estimate, drift=drifts[clock][0], pivot_s=drifts[clock][1])
         if clock in drifts and estimate.status in _MOVED
@@ -73,6 +80,7 @@ def _blamed(reviews: Sequence[Review], jumps: dict[int, Jump], reference: int) -
         if reference in review.others and review.linker.magnitudes[review.clock, reference]
         for alone in [replace(review, others={reference: review.others[reference]})]
         if (jump := jumps.get(review.clock) if len(review.others) == 1 else alone.changes()[0])
+        and jump.firm
         and (review.clock in jumps or jump.gain >= _GAIN_ALONE)
     }
     own = jumps.pop(reference, None)

@@ -10,11 +10,11 @@ from ..shots import Floats, Indices, Shots
 from ..times import DAY, HOUR, MINUTE
 from .grading import could_be_routine
 from .likelihood import Likelihood, Side
-from .merging import MIN_EVIDENCE
 from .posterior import GROSS_S, Group, Linker
 
 # Log-likelihoods. benchmarks/clock_changes.py shows what steady real clocks reach, and what planted changes do.
-_MIN_JUMP_GAIN, _MIN_DRIFT_GAIN = 7.0, 4.0
+_SUSPICIOUS_GAIN, _MIN_JUMP_GAIN, _MIN_DRIFT_GAIN = 5.0, 7.0, 4.0
+_MIN_EVIDENCE = 10.0  # for each stretch: more than one scene gives, since a place may be visited twice
 _ZONE_OR_SET_RIGHT, _ANY_JUMP = 4.0, 12.0  # how much rarer these are than a summer-time hour
 _OUT_OF_ORDER = 6.0  # the price of a cut that leaves later shots before earlier ones
 _MIN_SHOTS, _CUTS_TRIED = 3, 24
@@ -30,6 +30,7 @@ class Jump:
     gain: float
     moved: Indices  # the shots of the smaller stretch
     doubtful: Indices  # shots that may lie on either side
+    firm: bool  # else it is only suspected, and `doubtful` are the shots that would have another offset
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class Review:
             return None, 0.0
         whole = self._likelihood(own)
         jumps = [self._verified(*candidate) for candidate in self._candidates(whole)]
-        best = max(jumps, key=lambda jump: jump.gain, default=None)
-        return (best, 0.0) if best and best.gain >= _MIN_JUMP_GAIN else (None, self._drift(whole))
+        best = max(jumps, key=lambda jump: (jump.firm, jump.gain), default=None)
+        return (best, 0.0) if best and best.gain >= _SUSPICIOUS_GAIN else (None, self._drift(whole))
 
     def _likelihood(self, photos: Indices, drift: float = 0.0) -> Likelihood:
         photos = np.sort(photos)
@@ -94,9 +95,12 @@ class Review:
     def _verified(self, first: Indices, second: Indices, doubtful: Indices, shifts_s: Floats) -> Jump:
         shifts_s = np.append(shifts_s, self._right_s)
         a, b = (self._likelihood(part)(shifts_s).numpy() for part in (first, second))
-        seen = (a >= MIN_EVIDENCE)[:, None] & (b >= MIN_EVIDENCE)
-        gain = (a[:, None] + b - self._price(shifts_s)).max(where=seen, initial=-np.inf) - (a + b).max()
-        return Jump(float(gain), min(second, first, key=len), doubtful)
+        parted = np.where((a > 0)[:, None] & (b > 0), a[:, None] + b - self._price(shifts_s), -np.inf)
+        i, j = np.unravel_index(parted.argmax(), parted.shape)
+        gain = float(parted[i, j] - (a + b).max())
+        firm = bool(gain >= _MIN_JUMP_GAIN and min(a[i], b[j]) >= _MIN_EVIDENCE)
+        odd = first if abs(shifts_s[i] - self.offset_s) > abs(shifts_s[j] - self.offset_s) else second
+        return Jump(gain, min(second, first, key=len), doubtful if firm else odd, firm)
 
     @property
     def _right_s(self) -> float:

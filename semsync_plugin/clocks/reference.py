@@ -1,8 +1,7 @@
 """Choosing the clock that the others are set to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from .posterior import Group
 from .vouching import Clock
 
 _AGREE_S = 600.0
@@ -14,7 +13,7 @@ def standing(clock: Clock) -> tuple:
     return *usable, bool(clock.vouch), not clock.in_utc, clock.gps_s is None, not clock.away, clock.vouch
 
 
-def choose(clocks: Sequence[Clock], groups: Sequence[Group]) -> tuple[int, bool]:
+def choose(clocks: Sequence[Clock], groups: Sequence[Mapping[int, float]]) -> tuple[int, bool]:
     """The reference, and whether anything speaks for its time of day."""
     agreeing: dict[int, set[int]] = {number: set() for number in range(len(clocks))}
     for group in groups:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from ..catalog.publishing import Name
+from ..media.metadata import capture_stem
 from ..records import Photo, SubEvent
 from ..times import MINUTE, to_seconds
 
@@ -17,7 +18,6 @@ _NAME_HOLDS_S = 15 * MINUTE
 _DIGITS, _STEP = 6, 100
 _NUMBERED = re.compile(rf"([0-9]{{{_DIGITS}}}) ")
 _ONE_CAPTURE_S = 5
-_PIXEL_ROLE = re.compile(r"\.RAW-\d\d\..*")  # as in .RAW-01.COVER.jpg and .RAW-02.ORIGINAL.dng
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not file names on Windows and SMB
 
 
@@ -68,7 +68,7 @@ def shared_numbers(photos: Sequence[Photo], before: Sequence[int | None]) -> lis
     groups: list[list[int]] = []
     latest: dict[tuple[str | None, str], list[int]] = {}
     for index, photo in enumerate(photos):
-        key = photo.contributor, _PIXEL_ROLE.sub("", photo.path.stem).casefold()
+        key = photo.contributor, capture_stem(photo.path)
         group = latest.get(key, [])
         suffix_is_new = all(photos[other].path.suffix.lower() != photo.path.suffix.lower() for other in group)
         if group and suffix_is_new and _together(photos[group[0]], photo):

@@ -1,9 +1,14 @@
 """What a file says about when, where and with what it was taken."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import PurePath
 
+from ..text import folded
 from ..times import MINUTE
+
+_PIXEL_ROLE = re.compile(r"\.(raw-\d\d.*|mp|night|portrait.*)$")  # PXL_….RAW-01.COVER.jpg, PXL_….RAW-02.ORIGINAL.dng
 
 
 class Kind(StrEnum):
@@ -41,3 +46,8 @@ class Metadata:
     def timed(self) -> bool:
         """Whether the time is a clock's reading. A bare date is none."""
         return self.recorded_s is not None and (self.precision_s or 0) <= MINUTE
+
+
+def capture_stem(path: PurePath) -> str:
+    """The part of a name that the files of one capture share."""
+    return _PIXEL_ROLE.sub("", folded(path.stem))

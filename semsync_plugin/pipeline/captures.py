@@ -1,17 +1,14 @@
 """Files that one press of the shutter made: a RAW with its JPEG, a Live Photo with its video."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from ..catalog.files import Entry
 from ..matching import looks
-from ..media.metadata import Kind
-from ..text import folded
+from ..media.metadata import Kind, capture_stem
 from ..times import MINUTE
 
-_PIXEL_ROLE = re.compile(r"\.(raw-\d\d.*|mp|night|portrait.*)$")  # PXL_….RAW-01.COVER.jpg, PXL_….RAW-02.ORIGINAL.dng
 _LIVE_S = 4.0  # the longest that a Live Photo's video runs, and that it starts before its photo
 _RAW_S = 2.0
 _SIMILAR_LOOK, _SAME_LOOK = 0.8, 0.95  # uncentred cosines
@@ -23,7 +20,7 @@ def leads(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> dict[i
     alike: dict[tuple, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda e: (not e.metadata.timed, _LEADS_FIRST.index(e.metadata.kind), e.path)):
         said = entry.metadata
-        keys = [("name", entry.contributor, _stem(entry))]
+        keys = [("name", entry.contributor, capture_stem(PurePosixPath(entry.path)))]
         keys += [("id", entry.contributor, said.capture_id)] if said.capture_id else []
         keys += [("time", entry.gallery_id, said.recorded_s // 1)] if said.recorded_s and said.timed else []  # type: ignore[list-item]
         for key in keys:
@@ -38,10 +35,6 @@ def leads(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> dict[i
             if entry.id not in found and any(fitting.values()):
                 found[entry.id] = max(fitting, key=fitting.__getitem__)
     return found
-
-
-def _stem(entry: Entry) -> str:
-    return _PIXEL_ROLE.sub("", folded(PurePosixPath(entry.path).stem))
 
 
 def _fit(by: str, lead: Entry, other: Entry, stored_looks: Mapping[int, bytes]) -> float:
