@@ -57,7 +57,8 @@ def _place_the_rest(
     loose = (
         present - found.follows.keys() - {n for n, r in found.readings.items() if not found.clocks[r.clock].restarts}
     )
-    for number, time in {**said.corrections, **{n: t for n, t in said.taken.items() if n in loose}}.items():
+    corrected = {number: time for number, time in said.corrections.items() if number not in said.taken}
+    for number, time in (corrected | {n: t for n, t in said.taken.items() if n in loose}).items():
         if number in present:
             placed[number] = timeline.by_hand(time, placed.get(number), solution)
     beside: dict[int, int] = {}
