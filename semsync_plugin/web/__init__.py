@@ -1,0 +1,1 @@
+"""The review page: a small JSON server, and in static/ the page itself."""

@@ -1,0 +1,111 @@
+"""What the page shows, as JSON. Each request opens the catalog in its own thread."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from sqlite_utils import Database
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from .. import wording
+from ..api import Catalog
+from ..catalog import database, review
+from ..choices import Decision
+from ..clocks.status import ClockStatus
+from ..records import EventSummary, GalleryClock
+from ..text import to_json
+
+_DOUBTED = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
+_COMMAND_LINE = re.compile(r" with --reference|: semsync decide")  # in notes; the page has buttons for these
+_COVERS = 3
+_NOTICES = 200  # the rest are counted
+_RESULTS = 1000  # unless more are asked for
+
+
+def json_response(value: object, status: int = 200) -> Response:
+    """The page redraws only when the ETag changes."""
+    body = to_json(value).encode()
+    return Response(body, status, {"ETag": f'"{hashlib.sha256(body).hexdigest()[:20]}"'}, "application/json")
+
+
+def events(request: Request) -> Response:
+    with _opened(request) as (catalog, db):
+        listed = [
+            vars(each) | {"doubts": _doubts(catalog, each), "covers": review.covers(db, each.id, _COVERS)}
+            for each in catalog.events()
+        ]
+        return json_response({"columns": review.COLUMNS, "events": listed})
+
+
+def event(request: Request) -> Response:
+    with _opened(request) as (catalog, db):
+        summary = next((each for each in catalog.events() if each.id == request.path_params["id"]), None)
+        if summary is None:
+            raise HTTPException(404, "This event is not in the catalog. It may have been forgotten.")
+        notices, clocks = catalog.status(summary.event), catalog.clocks(summary.event)
+        decisions = catalog.decisions(summary.event)
+        doubted = _doubted(clocks, decisions)
+        return json_response(
+            {
+                "summary": summary,
+                "cameras": [_camera(clock, summary) | {"doubted": clock.id in doubted} for clock in clocks],
+                "connections": review.connections(db, summary.id),
+                "albums": catalog.subevents(summary.event),
+                "decisions": decisions,
+                "notices": notices[:_NOTICES],
+                "notice_counts": Counter(notice.state for notice in notices),
+                "columns": review.COLUMNS,
+                "files": review.tiles(db, summary.id),
+            }
+        )
+
+
+def search(request: Request) -> Response:
+    asked = request.query_params.get("n", "")
+    most = int(asked) if asked.isdecimal() and len(asked) < 10 else _RESULTS
+    with _opened(request) as (catalog, db):
+        found = catalog.search(request.query_params.get("q", ""))
+        named = {file.event for file in found[:most]}
+        summaries = [each for each in catalog.events() if each.event in named]
+        return json_response(
+            {
+                "count": len(found),
+                "cameras": [_camera(clock, each) for each in summaries for clock in catalog.clocks(each.event)],
+                "columns": review.COLUMNS,
+                "files": review.chosen_tiles(db, [file.id for file in found[:most]]),
+            }
+        )
+
+
+def _doubted(clocks: list[GalleryClock], decisions: list[Decision]) -> set[int]:
+    """The galleries to ask a person about. A lock says to leave one as it is."""
+    locked = {gallery for decision in decisions if decision.kind == "lock" for gallery in decision.galleries}
+    return {clock.id for clock in clocks if clock.clock_status in _DOUBTED} - locked
+
+
+def _doubts(catalog: Catalog, summary: EventSummary) -> int:
+    clocks = catalog.clocks(summary.event)
+    return len(_doubted(clocks, []) and _doubted(clocks, catalog.decisions(summary.event)))  # those cost more to read
+
+
+def _camera(clock: GalleryClock, summary: EventSummary) -> dict[str, Any]:
+    return vars(clock) | {
+        "event_id": summary.id,
+        "label": wording.gallery(clock.contributor, clock.camera),
+        "verdict": _COMMAND_LINE.sub("", wording.verdict(clock)),
+        "note": clock.note and _COMMAND_LINE.sub("", clock.note),
+        "error": wording.clock_error(clock.offset_s),
+        "guess": None if clock.guess_s is None else wording.clock_error(clock.guess_s),
+        "stretches": [vars(own) | {"error": wording.clock_error(own.offset_s)} for own in clock.stretches],
+    }
+
+
+@contextmanager
+def _opened(request: Request) -> Iterator[tuple[Catalog, Database]]:
+    with Catalog(request.app.state.catalog) as catalog, closing(database.connect(catalog.path)) as db:
+        yield catalog, db

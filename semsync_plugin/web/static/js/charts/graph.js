@@ -1,0 +1,83 @@
+// The cameras on a ring, joined by lines as thick as their connections are strong.
+
+import { h, svg } from "../dom.js";
+import { counted, roughly } from "../format.js";
+import { STATUSES } from "../model.js";
+import { cameraLink } from "../router.js";
+
+const [WIDTH, NAME_LETTERS, LISTED] = [480, 22, 6];
+
+export function graph(cameras, connections) {
+  const height = cameras.length === 2 ? 150 : 380;
+  const ring = neighbourly(cameras, connections);
+  const most = Math.max(...cameras.map((camera) => camera.files), 1);
+  const largest = Math.min(26, 220 / cameras.length);
+  const places = new Map(
+    ring.map((camera, index) => {
+      const angle = 2 * Math.PI * (index / ring.length) - (ring.length === 2 ? Math.PI : Math.PI / 2);
+      const [x, y] = [WIDTH / 2 + 160 * Math.cos(angle), height / 2 + (height / 2 - 55) * Math.sin(angle)];
+      return [camera.id, { camera, x, y, r: largest * (0.45 + 0.55 * Math.sqrt(camera.files / most)) }];
+    }),
+  );
+  const known = connections.filter(({ a, b }) => places.has(a) && places.has(b));
+  const edge = (connection) => {
+    const [a, b, share] = [
+      places.get(connection.a),
+      places.get(connection.b),
+      connection.magnitude / (known[0].magnitude || 1),
+    ];
+    const look = { "stroke-width": 1 + 9 * share, "stroke-opacity": 0.25 + 0.55 * share };
+    const words = `${a.camera.label} and ${b.camera.label}: magnitude ${connection.magnitude.toFixed(2)}`;
+    return svg("line.edge", { x1: a.x, y1: a.y, x2: b.x, y2: b.y, ...look }, svg("title", words));
+  };
+  const node = ({ camera, x, y, r }) => {
+    const name = [...camera.short];
+    return svg(
+      `a.node${camera.doubted ? ".doubted" : ""}`,
+      { href: cameraLink(camera), style: { "--colour": camera.colour } },
+      svg("title", `${camera.label}: ${STATUSES[camera.clock_status][0]}`),
+      svg("circle", { cx: x, cy: y, r }),
+      camera.clock_status === "reference" && svg("text.star", { x, y }, "★"),
+      svg(
+        "text",
+        { x, y: y < height / 2 - 1 ? y - r - 9 : y + r + 19 },
+        name.length > NAME_LETTERS ? `${name.slice(0, NAME_LETTERS - 1).join("")}…` : name.join(""),
+      ),
+    );
+  };
+  const drawing = { viewBox: `0 0 ${WIDTH} ${height}`, role: "group", "aria-label": "Graph of the cameras" };
+  return [
+    svg("svg.graph", drawing, known.toReversed().map(edge), [...places.values()].map(node)),
+    h("p.tip", "★ is the reference; a hollow camera is in doubt."),
+    known.length ? table(known, (id) => places.get(id).camera.short) : h("p.tip", "No two cameras share a scene yet."),
+  ];
+}
+
+/** Each camera is followed by the one most strongly tied to it, so that heavy lines stay short. */
+function neighbourly(cameras, connections) {
+  const left = new Map(cameras.map((camera) => [camera.id, camera]));
+  const ring = [];
+  while (left.size) {
+    const last = ring.at(-1)?.id;
+    const tied = connections.map(({ a, b }) => (a === last ? b : b === last && a)).find((id) => left.has(id));
+    ring.push(left.get(tied) ?? left.values().next().value);
+    left.delete(ring.at(-1).id);
+  }
+  return ring;
+}
+
+function table(connections, name) {
+  const row = ({ a, b, magnitude, matches, spread_s }) =>
+    h(
+      "tr",
+      [`${name(a)} – ${name(b)}`, magnitude.toFixed(2), String(matches), roughly(spread_s)].map((text) =>
+        h("td", text),
+      ),
+    );
+  const head = h(
+    "tr",
+    ["Cameras", "Magnitude", "Matches", "Spread"].map((text) => h("th", text)),
+  );
+  const all = h("table", h("thead", head), h("tbody", connections.map(row)));
+  return connections.length > LISTED ? h("details", h("summary", counted(connections.length, "connection")), all) : all;
+}
