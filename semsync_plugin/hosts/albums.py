@@ -63,13 +63,10 @@ class Albums:
 
         kept = []
         for album, old in zip(event.albums, _inherit(event.albums, existing, found), strict=True):
-            folder = old or folders.make(writer, home.path, album.default_name)
-            stays = folder.renamed or (inherited and names.is_dated(folder.path.name))
-            name = names.plain(folder.path.name) if stays else album.default_name
-            if name != album.name:
-                writer.name_album(album.id, name if stays else None)
+            folder = old or folders.make(writer, home.path, names.safe(album.name))
+            name, folder_name = _named(writer, album, folder, inherited)
             self._arrange(event, writer, album, name, folder, found)
-            kept.append((folder, folder.path.name if stays else album.default_name))
+            kept.append((folder, folder_name))
         for folder in reversed(existing):
             if not any(folder is own for own, _ in kept):
                 folders.remove_if_empty(writer, folder, disown=leaving)
@@ -151,6 +148,18 @@ class Albums:
         if home.path != home_row.path:
             home_row.path = home.path
             writer.note(home_row)
+
+
+def _named(writer: Writer, album: Album, folder: Folder, inherited: bool) -> tuple[str, str]:
+    """The album's name, and its folder's. Of a decision and a renamed folder, the later holds."""
+    found = names.plain(folder.path.name)
+    stays = folder.renamed or (inherited and names.is_dated(found) and album.name in (album.default_name, found))
+    name = writer.name_album(album.id, found if stays and found != album.default_name else None) or album.default_name
+    if stays and name == found:
+        return name, folder.path.name
+    if folder.renamed:
+        folder.given = [folder.path.name]  # it is Semsync's to name again
+    return name, names.safe(name)
 
 
 def _inherit(albums: Sequence[Album], existing: Sequence[Folder], found: Mapping[str, Entry]) -> list[Folder | None]:

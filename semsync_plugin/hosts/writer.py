@@ -78,9 +78,9 @@ class Writer:
         if not self.dry_run:
             ledger.drop(self._db, *self._owner, row)
 
-    def name_album(self, album_id: int, name: str | None) -> None:
-        """Record the name that a person gave an album; None takes it back."""
-        publishing.choose_name(self._db, album_id, name)
+    def name_album(self, album_id: int, name: str | None) -> str | None:
+        """Record the name that a person gave an album; None takes it back. Returns the person's name that holds."""
+        return publishing.choose_name(self._db, album_id, name)
 
     @contextmanager
     def attempt(self, path: Path) -> Iterator[None]:

@@ -62,7 +62,15 @@ def test_a_name_reaches_the_keywords_and_renaming_the_album_takes_its_place(sync
     photo = synced.query(f"subevent:{second.id}")[0].path
     assert "Events|Party|Vows<" in xmp(photo).read_text()
     album = next(own for own in album_folders(tmp_path / "albums") if list(own.glob(f"*{photo.name}")))
+    assert album.name == "Vows"
     album.rename(album.with_name("Ceremony"))
     publish(synced, folder, albums=tmp_path / "albums", sidecars=True)
     assert "Events|Party|Ceremony<" in xmp(photo).read_text()
     assert (synced.subevents()[1].name, synced.decisions()) == ("Ceremony", [])
+    decision = synced.decide(Rename(second.id, "../Rings: gold"))
+    publish(synced, folder, albums=tmp_path / "albums")
+    assert list(album.with_name("-Rings- gold").glob(f"*{photo.name}"))
+    assert publish(synced, folder, albums=tmp_path / "albums").changes == []
+    synced.take_back(decision.id)
+    publish(synced, folder, albums=tmp_path / "albums")
+    assert album_folders(tmp_path / "albums")[1].name == second.name
