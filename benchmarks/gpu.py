@@ -10,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from unittest import mock
 
 import click
 import numpy as np
@@ -89,7 +88,7 @@ def sift(greys: Sequence[np.ndarray]) -> bool:
 
 
 def matching(greys: Sequence[np.ndarray]) -> bool:
-    sets = on_all_cores(lambda own: exhaustive.extract(own, GPU).descriptors, greys)
+    sets = on_all_cores(lambda own: exhaustive.extract(own, CPU).descriptors, greys)
     same = race(sets, GPU, time.perf_counter, sample=200)
     pairs = list(combinations(range(len(sets)), 2))
     found, scarce = by_semsync(sets, pairs, GPU), with_little_memory("matching", lambda: by_semsync(sets, pairs, GPU))
@@ -98,7 +97,9 @@ def matching(greys: Sequence[np.ndarray]) -> bool:
     return same and changed <= len(pairs) // 1000
 
 
-def sync(event: Path, method: str, on: torch.device, seeds: int = 1) -> list[list[GalleryClock]]:
+def sync(
+    event: Path, method: str, on: torch.device, seeds: int = 1, gpu_sift: bool = False
+) -> list[list[GalleryClock]]:
     """Print where a first sync's time goes. Its clocks for each seed."""
     spent_s: dict[str, float] = defaultdict(float)
     device, stage, since_s = on.type, "Starting", time.perf_counter()
@@ -108,20 +109,23 @@ def sync(event: Path, method: str, on: torch.device, seeds: int = 1) -> list[lis
         spent_s[stage] += time.perf_counter() - since_s
         stage, since_s = now if done < total else "other", time.perf_counter()
 
+    def settings(seed: int) -> Settings:
+        return Settings(method=method, device=device, method_options=MethodOptions(seed, gpu_sift=gpu_sift))
+
     with tempfile.TemporaryDirectory() as home, Catalog(Path(home, "catalog.db")) as catalog:
-        (report,) = catalog.sync(event, settings=Settings(method=method, device=device), progress=progress)
+        (report,) = catalog.sync(event, settings=settings(0), progress=progress)
         progress("", "", 0, 0)
         stages = ", ".join(f"{name.lower()} {own_s:.1f}" for name, own_s in spent_s.items() if own_s >= 0.05)
         click.echo(f"{method} on {device}: {sum(spent_s.values()):.1f} s, {report.work.verified} pairs ({stages})")
         found = [catalog.clocks()]
         for seed in range(1, seeds):
-            catalog.sync(event, settings=Settings(method=method, device=device, method_options=MethodOptions(seed)))
+            catalog.sync(event, settings=settings(seed))
             found.append(catalog.clocks())
     return found
 
 
 def agree(on_cpu: list[list[GalleryClock]], on_gpu: list[list[GalleryClock]]) -> bool:
-    """`jrs` states no uncertainty, so the spread of its offsets over a few seeds stands in."""
+    """`jrs` states no uncertainty, so the spread of its offsets over the given seeds stands in."""
     all_same = True
     for number, (expected, found) in enumerate(zip(on_cpu[0], on_gpu[0], strict=True)):
         spread_s = np.ptp([own[number].offset_s for own in on_cpu])
@@ -139,10 +143,10 @@ def agree(on_cpu: list[list[GalleryClock]], on_gpu: list[list[GalleryClock]]) ->
 def clocks(event: Path) -> dict[str, bool]:
     checks = {"auto": agree(sync(event, "auto", CPU), sync(event, "auto", GPU))}
     on_cpu = sync(event, "jrs", CPU, _SEEDS)
-    checks["jrs"] = agree(on_cpu, sync(event, "jrs", GPU))
-    click.echo("and with OpenCV's keypoints, so that only the matcher differs:")
-    with mock.patch.object(exhaustive, "extract", lambda own, _, real=exhaustive.extract: real(own, CPU)):
-        return checks | {"jrs with OpenCV's keypoints": agree(on_cpu[:1], sync(event, "jrs", GPU))}
+    checks["jrs"] = agree(on_cpu[:1], sync(event, "jrs", GPU))
+    click.echo("and with --gpu-sift, whose other keypoints may give other offsets:")
+    agree(on_cpu, sync(event, "jrs", GPU, gpu_sift=True))
+    return checks
 
 
 def decoding(paths: Sequence[Path]) -> None:

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -11,7 +12,7 @@ from .catalog import clocks, database, events, locks, notices, queries, summarie
 from .catalog.events import Event
 from .choices import Choice, Decision, Explanation
 from .deciding import finding
-from .errors import SemsyncError
+from .errors import HostOffline, SemsyncError
 from .language import words
 from .pipeline.settings import EVERY_S, Outputs, Progress, Settings, Timing
 from .records import (
@@ -45,7 +46,7 @@ class Catalog:
         """With no path: SEMSYNC_CATALOG, or else a file in the user's data folder."""
         self.path = (database.default_path() if path is None else Path(path)).expanduser().resolve()
         self._db = database.connect(self.path)
-        self._workers: Workers | None = None
+        self._workers: dict[tuple, Workers] = {}
 
     def sync(
         self,
@@ -62,6 +63,7 @@ class Catalog:
         roots, outputs = event_folders.roots([Path(folder) for folder in folders]), outputs or Outputs()
         paths = event_folders.resolve(self._db, roots, each, outputs.albums)
         run = self._run(roots, each, settings, outputs, progress)
+        run.workers.check(run.settings)
         sources = [Folder(self._db, path, outputs.albums, roots if each else []) for path in paths]
         with self._alone(run.progress):
             for source in [] if each else sources:
@@ -97,7 +99,9 @@ class Catalog:
             return reports
 
         with locks.watching(self.path):
-            _ = run.workers.network  # now, so that the first upload does not wait for it
+            with suppress(HostOffline):  # a cluster may come up later, and each update that needs it will say so
+                run.workers.check(run.settings)
+                run.workers.load()  # now, so that the first upload does not wait for it
             Watcher(self._db, roots, each, outputs.albums, timing or Timing(), update).run(stop or threading.Event())
 
     def sync_host(
@@ -243,7 +247,7 @@ class Catalog:
         from .pipeline.job import Job
 
         settings, progress = settings or Settings(), progress or _quietly
-        workers = self._warm_workers(settings)
+        (workers := self._warm_workers(settings)).check(settings)
         with self._alone(progress):
             return training.learn(
                 [
@@ -261,8 +265,8 @@ class Catalog:
             sources.at(self._db, found.path).forget()
 
     def close(self) -> None:
-        if self._workers:
-            self._workers.close()
+        for workers in self._workers.values():
+            workers.close()
         self._db.close()
 
     def __enter__(self) -> Self:
@@ -277,7 +281,9 @@ class Catalog:
     def _as_last_solved(self, event: Event) -> tuple[Settings, "Workers"]:
         from .pipeline.updating import last_settings
 
-        return (settings := last_settings(self._db, event)), self._warm_workers(settings)
+        if (settings := last_settings(self._db, event)).device == "cuda":  # the GPU may have been a cluster's
+            settings = replace(settings, device="auto")
+        return settings, self._warm_workers(settings)
 
     def _reflect(self, event: Event, progress: Progress) -> None:
         from .pipeline.job import Job
@@ -290,13 +296,10 @@ class Catalog:
     def _warm_workers(self, settings: Settings) -> "Workers":
         from .pipeline.workers import Workers
 
-        if not self._workers or self._workers.choice != (settings.device, settings.model):
-            if self._workers:
-                self._workers.close()
-            self._workers = Workers(settings.device, settings.model and Path(settings.model))
-        if settings.device == "cuda":
-            _ = self._workers.device  # refuse before any work if there is none
-        return self._workers
+        choice = settings.device, settings.model and Path(settings.model), settings.scheduler
+        if choice not in self._workers:
+            self._workers[choice] = Workers(*choice)
+        return self._workers[choice]
 
     def _run(
         self, roots: list[Path], each: bool, settings: Settings | None, outputs: Outputs, progress: Progress | None
@@ -317,6 +320,9 @@ class Catalog:
         if outputs and (outputs.albums or outputs.sidecars):
             raise SemsyncError("Album folders and sidecars need the originals, which a host's server keeps.")
         run = self._run([], False, settings, outputs or Outputs(), progress)
+
+        with suppress(HostOffline) if patient else nullcontext():  # a watcher waits for its cluster
+            run.workers.check(run.settings)
 
         def update() -> list[EventReport]:
             with self._alone(run.progress), host.sources(self._db) as sources:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from ..media.content import Content
 from ..media.metadata import Metadata
 from ..times import DAY
 from .database import writing
@@ -22,16 +23,6 @@ _OWN["utc_offset_s"] = "recorded_utc_offset_s"
 _FIELDS = [field.name for field in fields(Metadata)]
 _METADATA = ", ".join(f"files.{_OWN[name]}" if name in _OWN else f"contents.{name}" for name in _FIELDS)
 _PREVIEWED = "+"
-
-
-@dataclass(frozen=True)
-class Content:
-    sha256: str
-    picture: str  # digest of the pixels
-    width: int
-    height: int
-    metadata: Metadata
-    frames: tuple[tuple[float, str], ...] = ()  # of a video: how far in each key frame lies, and its digest
 
 
 @dataclass(frozen=True)
@@ -55,8 +46,10 @@ class Entry:
         """Whether only a host's still preview is at hand, and the metadata is the host's word."""
         return _PREVIEWED in self.sha256
 
-    def has_bytes(self, sha256: str) -> bool:
-        return self.sha256.partition(_PREVIEWED)[0] == sha256
+    @property
+    def file_sha256(self) -> str:
+        """Of the bytes that are at hand."""
+        return self.sha256.partition(_PREVIEWED)[0]
 
 
 def preview_key(sha256: str, metadata: Metadata) -> str:
@@ -112,10 +105,6 @@ def stamps(db: Database, event: Event) -> dict[str, str]:
 def is_original(db: Database, path: Path) -> bool:
     query = "SELECT 1 FROM events JOIN files ON event_id = events.id WHERE events.path = ? AND files.path = ?"
     return any(db.execute(query, [str(up), path.relative_to(up).as_posix()]).fetchone() for up in path.parents)
-
-
-def known_contents(db: Database) -> frozenset[str]:
-    return frozenset(sha256 for (sha256,) in db.execute("SELECT sha256 FROM contents WHERE NOT outdated"))
 
 
 def video_sizes(db: Database) -> frozenset[int]:

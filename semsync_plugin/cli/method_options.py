@@ -28,6 +28,7 @@ def _collect(context: click.Context, option: click.Parameter, value: Any) -> Non
 _option = partial(click.option, expose_value=False, callback=_collect)
 OPTIONS = (
     _option("--seed", type=int, help="For the random draws of jrs and mrf.  [default: 0]"),
+    _option("--gpu-sift/--no-gpu-sift", help="kornia's SIFT for jrs and mrf, on CUDA.  [default: OpenCV's]"),
     _option(
         "--mrf-weights",
         type=_weights,

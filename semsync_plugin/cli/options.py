@@ -62,6 +62,7 @@ _SETTINGS = (
     *method_options.OPTIONS,
     device,
     model,
+    click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster, such as tcp://10.0.0.1:8786."),
 )
 _OUTPUTS = (
     click.option(

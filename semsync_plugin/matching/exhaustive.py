@@ -20,17 +20,18 @@ class Comparison:
     supports: list[int]  # the inliers of each homography, in the order found
 
 
-def extractor(device: torch.device) -> str:
+def extractor(gpu_sift: bool) -> str:
     """OpenCV and kornia find slightly different keypoints, so their work is stored apart."""
-    return f"sift-{SIDE_PX}-{MAX_KEYPOINTS}" + ("-kornia-2" if device.type == "cuda" else "")
+    return f"sift-{SIDE_PX}-{MAX_KEYPOINTS}" + ("-kornia-2" if gpu_sift else "")
 
 
-def matcher(device: torch.device) -> str:
-    return f"{extractor(device)}-planes-1"
+def matcher(gpu_sift: bool) -> str:
+    """Both devices find the same matches between the same keypoints."""
+    return f"{extractor(gpu_sift)}-planes-1"
 
 
 def extract(grey: NDArray[np.uint8], device: torch.device) -> sift.Keypoints:
-    """`grey` has a longer side of SIDE_PX."""
+    """`grey` has a longer side of SIDE_PX. The keypoints are OpenCV's on a CPU, and kornia's on a GPU."""
     if device.type != "cuda":
         return sift.extract(grey, MAX_KEYPOINTS)
     from . import kornia_sift

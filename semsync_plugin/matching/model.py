@@ -1,6 +1,7 @@
 """Finding the scene model's files."""
 
 import hashlib
+import re
 from pathlib import Path
 
 from ..errors import SemsyncError
@@ -33,8 +34,13 @@ def locate(folder: Path | None) -> Path:
 
 def extractor(folder: Path) -> str:
     """The name under which this model's looks are stored: the same weights give the same, wherever they lie."""
-    with (folder / "model.safetensors").open("rb") as weights:
-        return f"look-{looks.SIDE_PX}-{hashlib.file_digest(weights, 'sha256').hexdigest()[:12]}"
+    path = (folder / "model.safetensors").resolve()
+    if path.parent.name == "blobs" and re.fullmatch("[0-9a-f]{64}", path.name):
+        sha256 = path.name  # Hugging Face's cache names a large file by its hash
+    else:
+        with path.open("rb") as weights:
+            sha256 = hashlib.file_digest(weights, "sha256").hexdigest()
+    return f"look-{looks.SIDE_PX}-{sha256[:12]}"
 
 
 def _how_to_get() -> str:

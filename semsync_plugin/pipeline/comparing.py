@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ..catalog import features
 from ..catalog.files import Entry
+from ..errors import SemsyncError
 from ..matching import exhaustive
 from ..matching.exhaustive import Comparison
 from ..matching.sift import Keypoints
@@ -20,10 +21,13 @@ from ..media import photos
 from ..shots import Floats
 from . import matching, tasks
 from .job import Job
+from .machine import Machine
+from .method_options import NO_GPU_FOR_SIFT
 
 _PICTURES_AT_ONCE = 128  # on each side: the keypoints in memory do not grow with the event
 # A task is a square of pairs, so that each picture is sent and prepared once for many of them. Pictures on each side:
 _TASK_SIDE = {"cpu": 8, "cuda": 16}
+Pairs = list[tuple[int, int]]
 
 
 def compare(
@@ -39,7 +43,8 @@ def compare(
 
     nothing = measure(Comparison(0, []))
     values = np.full(lacking.shape, nothing)
-    matcher = exhaustive.matcher(job.workers.device)
+    gpu_sift = job.settings.method_options.gpu_sift
+    matcher = exhaustive.matcher(gpu_sift)
     for a in np.flatnonzero(lacking.any(axis=1)).tolist():
         stored = features.load_details(job.db, matcher, pictures[a].picture_id)
         for b in np.flatnonzero(lacking[a]).tolist():
@@ -48,35 +53,41 @@ def compare(
                 lacking[a, b] = False
 
     needed = [pictures[number] for number in np.flatnonzero(lacking.any(axis=0) | lacking.any(axis=1))]
-    matching.extract(job, exhaustive.extractor(job.workers.device), partial(_keypoints, job.workers.device), needed)
+    matching.extract(job, exhaustive.extractor(gpu_sift), partial(_keypoints, gpu_sift), needed)
     for a, b, comparison in job.track("Comparing views", _compute(job, pictures, lacking), int(lacking.sum())):
         values[a, b] = values[b, a] = measure(comparison)
     return np.where(wanted | wanted.T, values[np.ix_(number_of, number_of)], nothing)
 
 
 def _compute(job: Job, pictures: Sequence[Entry], lacking: NDArray[np.bool_]) -> Iterator[tuple[int, int, Comparison]]:
-    device, ids = job.workers.device, [entry.picture_id for entry in pictures]
+    ids = [entry.picture_id for entry in pictures]
+    for batch, found in job.workers.compute(_compare, _tasks(job, ids, lacking)):
+        by_ids = {(ids[a], ids[b]): own for (a, b), own in zip(batch, found, strict=True)}
+        features.save_matches(
+            job.db,
+            exhaustive.matcher(job.settings.method_options.gpu_sift),
+            {pair: astuple(verdict) for pair, (verdict, _) in by_ids.items()},
+            {pair: asdict(comparison) for pair, (_, comparison) in by_ids.items()},
+        )
+        job.work.verified += len(batch)
+        yield from ((a, b, comparison) for (a, b), (_, comparison) in zip(batch, found, strict=True))
+
+
+def _tasks(
+    job: Job, ids: Sequence[int], lacking: NDArray[np.bool_]
+) -> Iterator[tuple[Pairs, list[tuple[Keypoints, Keypoints]]]]:
+    extractor = exhaustive.extractor(job.settings.method_options.gpu_sift)
     for top, left in product(range(0, len(ids), _PICTURES_AT_ONCE), repeat=2):
         block = np.argwhere(lacking[top : top + _PICTURES_AT_ONCE, left : left + _PICTURES_AT_ONCE])
         pairs = [(top + row, left + column) for row, column in block.tolist()]
-        stored = features.load(job.db, exhaustive.extractor(device), {ids[end] for pair in pairs for end in pair})
+        stored = features.load(job.db, extractor, {ids[end] for pair in pairs for end in pair})
         keypoints = {picture: Keypoints.from_bytes(data) for picture, data in stored.items()}
-        pairs = [(a, b) for a, b in pairs if ids[a] in stored and ids[b] in stored]
-        batches = squares(pairs, device)
-        work = [[(keypoints[ids[a]], keypoints[ids[b]]) for a, b in batch] for batch in batches]
-        for batch, found in zip(batches, job.workers.map(partial(_compare, device), work), strict=True):
-            by_ids = {(ids[a], ids[b]): own for (a, b), own in zip(batch, found, strict=True)}
-            features.save_matches(
-                job.db,
-                exhaustive.matcher(device),
-                {pair: astuple(verdict) for pair, (verdict, _) in by_ids.items()},
-                {pair: asdict(comparison) for pair, (_, comparison) in by_ids.items()},
-            )
-            job.work.verified += len(batch)
-            yield from ((a, b, comparison) for (a, b), (_, comparison) in zip(batch, found, strict=True))
+        if pairs := [(a, b) for a, b in pairs if ids[a] in stored and ids[b] in stored]:
+            for batch in squares(pairs, torch.device("cuda" if "cuda" in job.workers.devices() else "cpu")):
+                yield batch, [(keypoints[ids[a]], keypoints[ids[b]]) for a, b in batch]
 
 
-def squares(pairs: Iterable[tuple[int, int]], device: torch.device) -> list[list[tuple[int, int]]]:
+def squares(pairs: Iterable[tuple[int, int]], device: torch.device) -> list[Pairs]:
     """Pairs of picture numbers, grouped into tasks."""
     side, grouped = _TASK_SIDE[device.type], defaultdict(list)
     for a, b in pairs:
@@ -84,10 +95,13 @@ def squares(pairs: Iterable[tuple[int, int]], device: torch.device) -> list[list
     return list(grouped.values())
 
 
-def _keypoints(device: torch.device, data: bytes) -> bytes:
+def _keypoints(gpu_sift: bool, data: bytes) -> bytes:
+    if gpu_sift and not torch.cuda.is_available():  # such as on a worker that has joined since the run was checked
+        raise SemsyncError(NO_GPU_FOR_SIFT)
+    device = torch.device("cuda" if gpu_sift else "cpu")
     return exhaustive.extract(photos.decode_grey(data, exhaustive.SIDE_PX), device).to_bytes()
 
 
-def _compare(device: torch.device, pairs: Sequence[tuple[Keypoints, Keypoints]]) -> list[tuple[Verdict, Comparison]]:
+def _compare(machine: Machine, pairs: Sequence[tuple[Keypoints, Keypoints]]) -> list[tuple[Verdict, Comparison]]:
     with tasks.one_torch_thread():
-        return exhaustive.compare(pairs, device)
+        return exhaustive.compare(pairs, machine.device)

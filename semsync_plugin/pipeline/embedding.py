@@ -1,7 +1,7 @@
 """Giving each picture its look."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from ..catalog import features
@@ -10,16 +10,11 @@ from . import reading, tasks
 from .decoding import Reading, Square
 from .job import Job
 
-_PICTURES_AT_ONCE = 64
 
-
-def embed(job: Job, squares: Mapping[int, Square]) -> None:
-    """Embed those of the decoded pictures that have no look yet."""
-    wanted = features.missing(job.db, job.workers.extractor, squares) if squares else []
-    if not wanted:
-        return
-    batches = job.workers.batches([(picture, squares[picture]) for picture in wanted])
-    for looks in job.workers.map(partial(tasks.embed, job.workers.network), batches):
+def embed(job: Job, decoded: Iterable[Mapping[int, Square]]) -> None:
+    """Embed those of the pictures that have no look yet, while more are being decoded."""
+    batches = ((None, batch) for batch in job.workers.batches(_wanted(job, decoded)))
+    for _, looks in job.workers.compute(tasks.embed, batches):
         features.save(job.db, job.workers.extractor, looks)
         job.work.embedded += len(looks)
 
@@ -32,19 +27,28 @@ def looks(job: Job, entries: Sequence[Entry]) -> dict[int, bytes]:
     wanted: dict[str, list[Entry]] = defaultdict(list)  # a video is read once for all its frames
     for picture in features.missing(job.db, job.workers.extractor, by_picture):
         wanted[by_picture[picture].path].append(by_picture[picture])
-    readings = job.workers.map(partial(reading.read, job.workers, (), ()), [job.source.file(path) for path in wanted])
-    squares = {}
+    embed(job, _decoded_again(job, wanted))
+    return features.load(job.db, job.workers.extractor, by_picture)
+
+
+def _wanted(job: Job, decoded: Iterable[Mapping[int, Square]]) -> Iterator[tuple[int, Square]]:
+    begun: set[int] = set()  # two files may hold one picture, whose look is still on its way
+    for squares in filter(None, decoded):
+        for picture in features.missing(job.db, job.workers.extractor, squares):
+            if not begun:
+                job.workers.load()  # on this thread, so that the workers go on decoding
+            if picture not in begun:
+                begun.add(picture)
+                yield picture, squares[picture]
+
+
+def _decoded_again(job: Job, wanted: Mapping[str, Sequence[Entry]]) -> Iterator[dict[int, Square]]:
+    readings = job.workers.fetch(partial(reading.read, job.workers, (), ()), [job.source.file(path) for path in wanted])
     for own, found in job.track("Describing scenes", zip(wanted.values(), readings, strict=True), len(wanted)):
-        if isinstance(found, Reading) and found.content and own[0].has_bytes(found.sha256):
+        if isinstance(found, Reading) and found.content and own[0].file_sha256 == found.sha256:
             # A newer decoder may give other pixels, and so another digest.
             at = {None: found.content.picture} | dict(found.content.frames)
-            for entry in own:
-                digest = entry.picture if entry.picture in found.squares else at.get(entry.at_s, at[None])
-                squares[entry.picture_id] = found.squares[digest]
+            digests = (e.picture if e.picture in found.squares else at.get(e.at_s, at[None]) for e in own)
+            yield {entry.picture_id: found.squares[digest] for entry, digest in zip(own, digests, strict=True)}
         else:
             job.complete = False
-        if len(squares) >= _PICTURES_AT_ONCE:
-            embed(job, squares)
-            squares = {}
-    embed(job, squares)
-    return features.load(job.db, job.workers.extractor, by_picture)

@@ -1,10 +1,13 @@
 """Bringing the catalog's files in line with their source."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
 from itertools import islice
 
 from ..catalog import files
 from ..catalog.database import writing
+from ..catalog.known import KnownContents
 from ..errors import UnreadableFile
 from . import embedding
 from .decoding import Reading, Square
@@ -21,7 +24,8 @@ def ingest(job: Job, listing: Listing) -> None:
     db, event = job.db, job.event
     known = {entry.path: entry for entry in files.entries(db, event)}
     problems: dict[str, tuple[str | None, str]] = {path: (None, cause) for path, cause in listing.problems.items()}
-    problems |= {path: old for path, old in files.skipped(db, event).items() if listing.stamps.get(path, "") == old[0]}
+    skipped = files.skipped(db, event)
+    problems |= {path: old for path, old in skipped.items() if listing.stamps.get(path, "") == old[0]}
     outdated = files.outdated(db, event)
     current = {path: entry.stamp for path, entry in known.items() if path not in outdated}
     changed = [
@@ -34,33 +38,31 @@ def ingest(job: Job, listing: Listing) -> None:
         if entry.path not in listing.stamps and not listing.hides(entry.path):
             gone[entry.picture_id].append(entry.id)
 
-    spoilt = []
-    hashes, video_sizes = (files.known_contents(db), files.video_sizes(db)) if changed else ((), ())
-    local = {path: job.source.file(path) for path in changed}
+    spoilt: list[int] = []
 
-    def task(path: str) -> Reading | UnreadableFile:
-        if path in listing.metadata:
-            return preview(job.workers, hashes, local[path], listing.metadata[path])
-        return read(job.workers, hashes, video_sizes, local[path])
+    def catalogue(readings: Iterator[Reading | UnreadableFile]) -> Iterator[dict[int, Square]]:
+        tracked = job.track("Reading photos", zip(changed, readings, strict=True), len(changed))
+        while chunk := list(islice(tracked, _FILES_A_COMMIT)):
+            squares: dict[int, Square] = {}
+            with writing(db):
+                for path, reading in chunk:
+                    if isinstance(reading, UnreadableFile):
+                        problems[path] = (None if reading.passing else listing.stamps[path], str(reading))
+                        spoilt.extend([known[path].id] if path in known and not reading.passing else [])
+                        continue
+                    if reading.content:
+                        files.add_content(db, reading.content)
+                    picture_id = files.picture_of(db, reading.sha256)
+                    squares |= {files.picture_id(db, digest): square for digest, square in reading.squares.items()}
+                    file_id = known[path].id if path in known else gone[picture_id].pop(0) if gone[picture_id] else None
+                    files.put(db, event, path, listing.stamps[path], reading.sha256, file_id)
+            job.work.read += len(chunk)
+            yield squares
 
-    readings = zip(changed, job.workers.map(task, changed), strict=True)
-    tracked = job.track("Reading photos", readings, len(changed))
-    while chunk := list(islice(tracked, _FILES_A_COMMIT)):
-        squares: dict[int, Square] = {}
-        with writing(db):
-            for path, reading in chunk:
-                if isinstance(reading, UnreadableFile):
-                    problems[path] = (None if reading.passing else listing.stamps[path], str(reading))
-                    spoilt += [known[path].id] if path in known and not reading.passing else []
-                    continue
-                if reading.content:
-                    files.add_content(db, reading.content)
-                picture_id = files.picture_of(db, reading.sha256)
-                squares |= {files.picture_id(db, digest): square for digest, square in reading.squares.items()}
-                file_id = known[path].id if path in known else gone[picture_id].pop(0) if gone[picture_id] else None
-                files.put(db, event, path, listing.stamps[path], reading.sha256, file_id)
-        job.work.read += len(chunk)
-        embedding.embed(job, squares)
+    if changed:
+        with closing(KnownContents(db)) as hashes:
+            arrivals = any(path not in known and path not in skipped for path in changed)
+            embedding.embed(job, catalogue(_readings(job, listing, changed, hashes, arrivals)))
 
     # A file that is yet to be read may be the new name of one that has gone.
     unread = listing.pending | {path for path in changed if path in problems and problems[path][0] is None}
@@ -73,3 +75,21 @@ def ingest(job: Job, listing: Listing) -> None:
         files.remove(db, removed)
         files.tidy_galleries(db, event)
         files.set_skipped(db, event, problems)
+
+
+def _readings(
+    job: Job, listing: Listing, paths: list[str], hashes: KnownContents, arrivals: bool
+) -> Iterator[Reading | UnreadableFile]:
+    video_sizes, source = files.video_sizes(job.db), job.source
+
+    def errand(path: str) -> Reading | UnreadableFile:
+        if path in listing.metadata:
+            return preview(job.workers, hashes, source.file(path), listing.metadata[path])
+        return read(job.workers, hashes, video_sizes, source.file(path))
+
+    readings = job.workers.fetch(errand, paths)
+    if arrivals:  # they will need the solver, whose imports take seconds in which the other cores can decode
+        from . import methods
+
+        methods.load(job.settings.method)
+    yield from readings

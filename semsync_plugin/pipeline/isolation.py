@@ -1,4 +1,4 @@
-"""An executor whose tasks each have a process to themselves, so that one which crashes or hangs fails alone.
+"""Giving each task a process to itself, so that one which crashes or hangs fails alone.
 
 The pools of the standard library and of loky fail all their tasks when one worker dies, and cannot stop a single one.
 """
@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -23,6 +23,13 @@ _R = TypeVar("_R")
 _IDLE_S = 120  # then a worker gives its memory back
 _WAITING = 5  # times the allowance by the clock, for a task that is stuck without computing
 _READY = b"semsync worker\n"
+# The package is entered without running its __init__, whose imports would double a worker's start.
+_START = f"""
+import importlib.util, sys
+sys.modules.setdefault("semsync_plugin", importlib.util.module_from_spec(importlib.util.find_spec("semsync_plugin")))
+import {__name__} as worker
+worker.serve()
+"""
 _serving = False
 
 
@@ -45,28 +52,25 @@ def allow(cpu_s: float) -> None:
             faulthandler.dump_traceback_later(_WAITING * cpu_s, exit=True)
 
 
-class IsolatingExecutor(ThreadPoolExecutor):
-    """Workers start when needed, never import the main module, and end with this process."""
+class Processes:
+    """One for each thread that is waiting. They start when needed, never import the main module, and end with ours."""
 
-    def __init__(self, max_workers: int | None) -> None:
-        super().__init__(max_workers, "semsync-worker")
+    def __init__(self) -> None:
         self._idle: list[subprocess.Popen[bytes]] = []
         self._all: set[subprocess.Popen[bytes]] = set()
         self._aborted = False
 
-    def submit(self, fn: Callable[..., _R], /, *args: Any, **kwargs: Any) -> Future[_R]:
-        return super().submit(self._run, (fn, args, kwargs))
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """With `cancel_futures`, running tasks are ended too."""
-        self._aborted = cancel_futures
-        for worker in list(self._all) if cancel_futures else []:
+    def close(self) -> None:
+        """Running tasks are ended too, and their threads clear up after them."""
+        self._aborted = True
+        for worker in list(self._all):
             worker.kill()
-        super().shutdown(wait, cancel_futures=cancel_futures)
-        for worker in list(self._all) if wait else []:
-            self._retire(worker)
+        with suppress(IndexError):
+            while True:
+                self._retire(self._idle.pop())
 
-    def _run(self, call: tuple) -> Any:
+    def run(self, task: Callable[..., _R], *arguments: object) -> _R:
+        call = task, arguments
         try:
             worker = self._idle.pop()
         except IndexError:
@@ -82,7 +86,7 @@ class IsolatingExecutor(ThreadPoolExecutor):
         # The current folder may be full of uploads, so -P keeps it off the path.
         path = [*filter(None, sys.path), str(Path(__file__).parents[2])]
         worker = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"import {__name__} as worker; worker.serve()"],
+            [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "OPENBLAS_NUM_THREADS": "1"},
@@ -102,7 +106,7 @@ class IsolatingExecutor(ThreadPoolExecutor):
             failed, result = pickle.load(worker.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             raise Died(self._retire(worker)) from None
-        self._idle.append(worker)
+        self._retire(worker) if self._aborted else self._idle.append(worker)
         if failed:
             raise result
         return result
@@ -142,9 +146,9 @@ def serve() -> None:
     os._exit(0)
 
 
-def _outcome(task: Callable[..., object], args: tuple, kwargs: dict[str, Any]) -> tuple[bool, object]:
+def _outcome(task: Callable[..., object], arguments: tuple) -> tuple[bool, object]:
     try:
-        return False, task(*args, **kwargs)
+        return False, task(*arguments)
     except Exception as error:
         return True, error
     finally:

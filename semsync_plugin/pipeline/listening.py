@@ -1,20 +1,22 @@
 """Finding where clips overlap by their sound, computing only what the catalog does not hold yet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from ..catalog import sounds
 from ..catalog.files import Entry
 from ..errors import UnreadableFile
-from ..matching import sound_prints
 from ..matching.sound_alignment import MATCHER, align
 from ..matching.sound_prints import EXTRACTOR, Print
-from ..media import sound
-from . import scan
+from . import decoding, scan
 from .job import Job
+from .machine import Machine
+from .workers import Workers
 
-_PAIRS_AT_ONCE = 32
+_PAIRS_A_COMMIT = 32
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,8 @@ def overlaps(job: Job, pairs: Sequence[tuple[Entry, Entry]]) -> list[Overlap]:
     contents = {sha256 for key in wanted for sha256 in key}
     audible = _listen(job, (entry for pair in pairs for entry in pair if entry.sha256 in contents))
     wanted = [key for key in wanted if audible.issuperset(key)]
-    chunks = [wanted[start : start + _PAIRS_AT_ONCE] for start in range(0, len(wanted), _PAIRS_AT_ONCE)]
-    for chunk in job.track("Comparing sound", chunks, len(chunks)):
-        stored = sounds.load(job.db, EXTRACTOR, {sha256 for key in chunk for sha256 in key})
-        new = dict(zip(chunk, job.workers.map(_compare, [(stored[a], stored[b]) for a, b in chunk]), strict=True))
+    compared = job.track("Comparing sound", job.workers.compute(_compare, _with_prints(job, wanted)), len(wanted))
+    while new := dict(islice(compared, _PAIRS_A_COMMIT)):
         sounds.save_matches(job.db, MATCHER, new)
         verdicts |= new
     return [
@@ -54,7 +54,7 @@ def _listen(job: Job, entries: Iterable[Entry]) -> set[str]:
     source = {entry.sha256: (job.source.file(entry.path), entry.stamp) for entry in entries}
     audible = sounds.audible(job.db, EXTRACTOR, source)
     wanted = sorted(source.keys() - audible.keys())
-    found = job.workers.map(_print, [source[sha256] for sha256 in wanted])
+    found = job.workers.fetch(partial(_print, job.workers), [source[sha256] for sha256 in wanted])
     for sha256, data in job.track("Listening", zip(wanted, found, strict=True), len(wanted)):
         if isinstance(data, UnreadableFile):
             job.complete = False
@@ -64,21 +64,28 @@ def _listen(job: Job, entries: Iterable[Entry]) -> set[str]:
     return {sha256 for sha256, heard in audible.items() if heard}
 
 
-def _print(file: tuple[Path, str]) -> bytes | UnreadableFile | None:
+def _print(workers: Workers, file: tuple[Path, str]) -> bytes | UnreadableFile | None:
     """None if there is nothing to hear, and a problem if another try may go better."""
     path, stamp = file
     found = None
     try:
         if scan.stamp_at(path) == stamp:
-            found = sound_prints.extract(sound.read(path, sound_prints.RATE_HZ))
+            with workers.handed(path) as upload:
+                found = workers.isolated(decoding.sound_print, upload)
     except UnreadableFile as problem:
         if problem.passing:
             return problem.with_traceback(None)
     if scan.stamp_at(path) != stamp:
         return UnreadableFile("it changed while it was read", passing=True)
-    return found.to_bytes() if found else None
+    return found
 
 
-def _compare(stored: tuple[bytes, bytes]) -> sounds.Found | None:
+def _with_prints(job: Job, keys: Iterable[tuple[str, str]]) -> Iterator[tuple[tuple[str, str], tuple[bytes, bytes]]]:
+    for a, b in keys:
+        stored = sounds.load(job.db, EXTRACTOR, {a, b})
+        yield (a, b), (stored[a], stored[b])
+
+
+def _compare(_: Machine, stored: tuple[bytes, bytes]) -> sounds.Found | None:
     found = align(Print.from_bytes(stored[0]), Print.from_bytes(stored[1]))
     return astuple(found) if found else None

@@ -1,7 +1,8 @@
 """Finding an event's matches, computing only what the catalog does not hold yet."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from ..catalog import features
 from ..catalog.files import Entry
@@ -10,8 +11,9 @@ from ..matching.connections import connect
 from ..shots import Matches, Shots
 from . import reading, tasks
 from .job import Job
+from .machine import Machine
 
-_PAIRS_AT_ONCE = 1024
+_PAIRS_AT_ONCE = 1024  # whose keypoints are loaded together, and whose verdicts are stored together
 
 
 def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
@@ -27,9 +29,11 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
     wanted = sorted(set(pairs) - verdicts.keys())
     pictures = {picture for pair in wanted for picture in pair}
     extract(job, sift.EXTRACTOR, tasks.keypoints, [entry for entry in entries if entry.picture_id in pictures])
-    chunks = [wanted[start : start + _PAIRS_AT_ONCE] for start in range(0, len(wanted), _PAIRS_AT_ONCE)]
-    for chunk in job.track("Comparing views", chunks, len(chunks)):
-        verdicts |= _verify(job, chunk)
+    found = job.track("Comparing views", _verify(job, wanted), len(wanted))
+    while new := dict(islice(found, _PAIRS_AT_ONCE)):
+        features.save_matches(job.db, verification.MATCHER, new)
+        job.work.verified += len(new)
+        verdicts |= new
     matches.cells[chosen] = [verdicts.get(pair, (0, 0))[1] for pair in pairs]
     return matches
 
@@ -39,7 +43,7 @@ def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entri
     source = {entry.picture_id: entry for entry in entries}
     wanted = features.missing(job.db, extractor, sorted(source))
     describe = partial(reading.describe, job.workers, describer, job.source)
-    found = job.workers.map(describe, [source[picture] for picture in wanted])
+    found = job.workers.fetch(describe, [source[picture] for picture in wanted])
     for picture, data in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
         if data is None:
             job.complete = False
@@ -48,15 +52,18 @@ def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entri
             job.work.extracted += 1
 
 
-def _verify(job: Job, pairs: Sequence[features.Pair]) -> dict[features.Pair, tuple[int, int]]:
-    stored = features.load(job.db, sift.EXTRACTOR, {picture for pair in pairs for picture in pair})
-    batches = job.workers.batches([(a, b) for a, b in pairs if a in stored and b in stored])
-    keypoints = ([(stored[a], stored[b]) for a, b in batch] for batch in batches)
-    verdicts: dict[features.Pair, tuple[int, int]] = {}
-    for batch, found in zip(
-        batches, job.workers.map(partial(tasks.verify, job.workers.device), keypoints), strict=True
-    ):
-        verdicts |= dict(zip(batch, found, strict=True))
-    features.save_matches(job.db, verification.MATCHER, verdicts)
-    job.work.verified += len(verdicts)
-    return verdicts
+def _verify(job: Job, pairs: Sequence[features.Pair]) -> Iterator[tuple[features.Pair, tuple[int, int]]]:
+    batches = (zip(*batch, strict=True) for batch in job.workers.batches(_with_keypoints(job, pairs)))
+    for keys, found in job.workers.compute(_verdicts, ((keys, keypoints) for keys, keypoints in batches)):
+        yield from zip(keys, found, strict=True)
+
+
+def _verdicts(machine: Machine, batch: Sequence[tuple[bytes, bytes]]) -> list[tuple[int, int]]:
+    return tasks.verify(machine.device, batch)
+
+
+def _with_keypoints(job: Job, pairs: Sequence[features.Pair]) -> Iterator[tuple[features.Pair, tuple[bytes, bytes]]]:
+    for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+        chunk = pairs[start : start + _PAIRS_AT_ONCE]
+        stored = features.load(job.db, sift.EXTRACTOR, {picture for pair in chunk for picture in pair})
+        yield from (((a, b), (stored[a], stored[b])) for a, b in chunk if a in stored and b in stored)

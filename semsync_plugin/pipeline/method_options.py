@@ -8,6 +8,7 @@ from ..errors import SemsyncError
 MAX_PHOTOS = 4000  # up to 8 million pairs
 MRF_WEIGHTS = (2.4249, 0.9509, 0.9594, 3.8597)  # as published: colour, local features, place, time
 MRF_FEATURES = ("csd-lbp", "pca", "pca-time")
+NO_GPU_FOR_SIFT = "--gpu-sift needs CUDA wherever the work is done. Leave it out to use OpenCV's SIFT."
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class MethodOptions:
     mrf_weights: tuple[float, ...] = MRF_WEIGHTS
     mrf_no_match: bool = False  # a photo may have no partner
     mrf_features: str = "pca-time"  # what sub-events are clustered on
+    gpu_sift: bool = False  # kornia's keypoints in place of OpenCV's, which gives other offsets
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**32:
@@ -28,8 +30,10 @@ class MethodOptions:
 
     def check(self, method: str) -> None:
         """Refuse options that `method` would silently ignore."""
-        if method != "mrf" and self != MethodOptions(self.seed):
+        if method != "mrf" and self != MethodOptions(self.seed, gpu_sift=self.gpu_sift):
             raise SemsyncError("The MRF options need --method mrf.")
+        if method == "auto" and self.gpu_sift:
+            raise SemsyncError("--gpu-sift needs --method jrs or mrf.")
 
 
 def admit(method: str, event: str, photos: int) -> None:

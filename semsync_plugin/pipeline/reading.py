@@ -1,4 +1,4 @@
-"""Getting at a file's pictures. The functions here run on threads, and leave all that may crash to a worker process."""
+"""Getting at a file's pictures. These are errands for `Workers.fetch`, which leave all that may crash to a process."""
 
 import hashlib
 from collections.abc import Callable, Container
@@ -11,22 +11,30 @@ from ..matching import looks
 from ..media import formats, photos
 from ..media.metadata import Metadata
 from . import decoding, scan
-from .decoding import Reading
+from .decoding import Reading, Upload
+from .machine import Machine
 from .sources import Source
 from .workers import Workers
+
+Describer = Callable[[bytes], bytes]
 
 
 def read(workers: Workers, hashes: Container[str], sizes: Container[int], path: Path) -> Reading | UnreadableFile:
     """`hashes` are the contents that need no decoding, and `sizes` those of the videos among them."""
     try:
-        if not photos.is_video(path):
-            data = photos.read_bytes(path)
-            sha256 = hashlib.sha256(data).hexdigest()
-            return Reading(sha256) if sha256 in hashes else workers.isolated(decoding.photo, data, sha256)
-        # Hashing takes long, so it comes first only where it is likely to save the decoding.
-        stamp = scan.stamp_at(path)
-        hashed = workers.isolated(decoding.sha256_of, path) if stamp and scan.size_in(stamp) in sizes else ""
-        reading = Reading(hashed) if hashed in hashes else workers.isolated(decoding.clip, path, hashed)
+        stamp, video = scan.stamp_at(path), photos.is_video(path)
+        # Hashing comes first only where it may save the decoding. Otherwise the decoder does both in one reading.
+        familiar = stamp and scan.size_in(stamp) in sizes if video else hashes
+        with workers.handed(path) as upload:
+            if not familiar:
+                hashed = ""
+            elif video and isinstance(upload, Path):
+                hashed = workers.isolated(decoding.sha256_of, upload)  # it takes long, and a thread cannot be stopped
+            else:
+                hashed = hashlib.sha256(decoding.bytes_of(upload)).hexdigest()
+            known = hashed and hashed in hashes
+            decode = decoding.clip if video else decoding.photo
+            reading = Reading(hashed) if known else workers.isolated(decode, upload, hashed)
         if scan.stamp_at(path) != stamp:
             raise UnreadableFile("it changed while it was being read", passing=True)
         return reading
@@ -39,36 +47,44 @@ def read(workers: Workers, hashes: Container[str], sizes: Container[int], path: 
 def preview(workers: Workers, hashes: Container[str], path: Path, metadata: Metadata) -> Reading | UnreadableFile:
     """Like `read`, for a host's preview of a file that has this metadata."""
     try:
-        data = photos.read_bytes(path)
-        if (key := preview_key(hashlib.sha256(data).hexdigest(), metadata)) in hashes:
-            return Reading(key)
-        found = workers.isolated(decoding.photo, data, key)
+        with workers.handed(path) as upload:
+            data = decoding.bytes_of(upload)
+            if (key := preview_key(hashlib.sha256(data).hexdigest(), metadata)) in hashes:
+                return Reading(key)
+            found = workers.isolated(decoding.photo, data, key)
     except UnreadableFile as problem:
         return problem.with_traceback(None)
     return replace(found, content=found.content and replace(found.content, metadata=metadata))
 
 
-def describe(workers: Workers, describer: Callable[[bytes], bytes], source: Source, entry: Entry) -> bytes | None:
+def describe(workers: Workers, describer: Describer, source: Source, entry: Entry) -> bytes | None:
     """What `describer` makes of the picture's file; None if that is no longer what was catalogued."""
     try:
-        data = _picture(workers, source.file(entry.path), entry)
-        return None if data is None else describer(data)
+        video = photos.is_video(path := source.file(entry.path))
+        with workers.handed(path) as upload:
+            if not video:
+                return workers.run(_describe_photo, describer, upload, entry.file_sha256)
+            if scan.stamp_at(path) == entry.stamp:
+                return workers.run(_describe_frame, describer, upload, entry.at_s, entry.picture)
     except UnreadableFile:
-        return None
+        pass
+    return None
 
 
-def _picture(workers: Workers, path: Path, entry: Entry) -> bytes | None:
-    if photos.is_video(path):
-        unchanged = scan.stamp_at(path) == entry.stamp
-        return workers.isolated(decoding.frame, path, entry.at_s, entry.picture) if unchanged else None
-    data = photos.read_bytes(path)
-    if not entry.has_bytes(hashlib.sha256(data).hexdigest()):
+def _describe_frame(machine: Machine, describer: Describer, upload: Upload, at_s: float | None, picture: str) -> bytes:
+    return describer(machine.isolated(decoding.frame, upload, at_s, picture))
+
+
+def _describe_photo(machine: Machine, describer: Describer, upload: Upload, sha256: str) -> bytes | None:
+    data = decoding.bytes_of(upload)
+    if hashlib.sha256(data).hexdigest() != sha256:
         return None
     if formats.identify(data) in formats.PLAIN:  # its first reading has shown that it harms no decoder
-        return data
+        return describer(data)
     try:
-        return workers.isolated(decoding.still, data)
+        still = machine.isolated(decoding.still, data)
     except UnreadableFile as problem:
         if problem.passing:
             raise
-        return workers.isolated(decoding.still, data, looks.SIDE_PX // 2)  # only its thumbnail is whole
+        still = machine.isolated(decoding.still, data, looks.SIDE_PX // 2)  # only its thumbnail is whole
+    return describer(still)

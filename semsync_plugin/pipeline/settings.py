@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import SemsyncError
 from ..times import DAY
-from .method_options import MethodOptions
+from .method_options import NO_GPU_FOR_SIFT, MethodOptions
 
 METHODS = ("auto", "jrs", "mrf")
 HOSTS = ("immich",)  # modules in hosts/ whose albums can be events: see sources.py
@@ -32,12 +32,16 @@ class Settings:
     method_options: MethodOptions = field(default_factory=MethodOptions)  # for jrs and mrf
     device: str = "auto"  # where torch runs: the GPU if there is one
     model: Path | None = field(default_factory=_model_from_environment)  # a DINOv2 folder; None for Hugging Face's
+    scheduler: str | None = None  # the address of a Dask scheduler, whose workers then do the computing
 
     def __post_init__(self) -> None:
         for name, allowed in (("method", METHODS), ("device", DEVICES)):
             if getattr(self, name) not in allowed:
                 raise SemsyncError(f'The {name} must be one of {", ".join(allowed)}, not "{getattr(self, name)}".')
         self.method_options.check(self.method)
+        if self.method_options.gpu_sift and self.device == "cpu":
+            raise SemsyncError(NO_GPU_FOR_SIFT)
+        object.__setattr__(self, "scheduler", (self.scheduler or "").strip() or None)
         if self.granularity is not None and not GRANULARITIES[0] <= self.granularity <= GRANULARITIES[1]:
             raise SemsyncError("The granularity must lie between {:g} and {:g}.".format(*GRANULARITIES))
 

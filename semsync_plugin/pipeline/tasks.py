@@ -1,4 +1,4 @@
-"""The pieces of work that run on the workers' threads."""
+"""The pieces of work that run on the workers, here or on a cluster."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,16 +9,21 @@ import numpy as np
 from ..matching import looks
 from ..media import photos
 from .decoding import Square
+from .machine import Machine
 
 if TYPE_CHECKING:
     import torch
 
-    from ..matching.dinov2 import Dinov2
+_CPU_BATCH = 4  # larger ones only fall out of the cache
 
 
-def embed(network: "Dinov2", batch: Sequence[tuple[int, Square]]) -> dict[int, bytes]:
+def embed(machine: Machine, batch: Sequence[tuple[int, Square]]) -> dict[int, bytes]:
+    squares, size = (
+        np.stack([square for _, square in batch]),
+        _CPU_BATCH if machine.device.type == "cpu" else len(batch),
+    )
     with one_torch_thread():
-        tokens = network(np.stack([square for _, square in batch]))
+        tokens = np.concatenate([machine.network(squares[at : at + size]) for at in range(0, len(batch), size)])
     return {picture: looks.describe(own, square) for (picture, square), own in zip(batch, tokens, strict=True)}
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from click.testing import CliRunner
 from PIL import Image
 from support import offsets, semsync, semsync_json, statuses
@@ -165,11 +166,23 @@ def test_options_reach_the_method_from_the_command_line_and_the_settings_file(fa
 
 
 @pytest.mark.parametrize(
-    ("options", "message"), [(["--mrf-no-match"], "need --method mrf"), (["--mrf-weights", "1;2"], "four numbers")]
+    ("options", "message"),
+    [
+        (["--mrf-no-match"], "need --method mrf"),
+        (["--mrf-weights", "1;2"], "four numbers"),
+        (["--gpu-sift"], "needs --method jrs or mrf"),
+        (["--gpu-sift", "--method", "jrs", "--device", "cpu"], "needs CUDA"),
+        pytest.param(
+            ["--gpu-sift", "--method", "mrf"],
+            "needs CUDA",
+            marks=pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU"),
+        ),
+    ],
 )
 def test_misplaced_options_are_refused(options, message, fair, warm):
     done = command(warm, "sync", fair, *options)
     assert done.exit_code and message in done.stderr
+    assert warm.query() == []
 
 
 def test_learnt_weights_differ_from_the_published_and_recover_the_offsets(fair, warm, tmp_path):

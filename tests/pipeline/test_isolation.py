@@ -63,7 +63,7 @@ def test_workers_import_no_torch_and_one_that_has_left_is_replaced(party):
         os.kill(first := workers.isolated(os.getpid), signal.SIGKILL)
         assert reading.read(workers, (), (), party.shots[0].path).content
         assert workers.isolated(os.getpid) != first
-        assert not workers.isolated(eval, "{'torch', 'cv2'} & set(__import__('sys').modules)")
+        assert not workers.isolated(eval, "{'torch', 'cv2', 'sqlite_utils'} & set(__import__('sys').modules)")
 
 
 def test_known_files_start_no_worker_and_a_worker_that_cannot_start_blames_no_file(catalog, folder, monkeypatch):

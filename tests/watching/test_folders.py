@@ -128,7 +128,8 @@ def test_an_album_copied_into_an_event_is_named_and_the_real_ones_are_not(catalo
 
 
 def test_cameras_have_their_names_before_the_first_ingest_ends(catalog, folder, monkeypatch):
-    def cameras(*_):
+    def cameras(_, decoded):
+        next(iter(decoded), None)
         with Catalog(catalog.path) as other:
             seen.append({clock.camera for clock in other.clocks()})
 
