@@ -95,7 +95,14 @@ def sent_by(db: Database, event_path: Path) -> dict[str, History]:
     return _histories(db, "event_path = ?", str(event_path))
 
 
-def save(db: Database, history: History) -> None:
+def save(db: Database, *changed: History) -> None:
+    """All or none."""
+    if rows := [_row(history) for history in changed]:
+        with writing(db):
+            db.conn.executemany(f"INSERT OR REPLACE INTO immich_times VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _row(history: History) -> list[Any]:
     row = vars(history) | {
         "recorded": json.dumps(history.recorded),
         "before": history.before.isoformat(),
@@ -103,8 +110,7 @@ def save(db: Database, history: History) -> None:
         "corrected": history.corrected and history.corrected.isoformat(),
         "sent": json.dumps([time.isoformat() for time in history.sent]),
     }
-    with writing(db):
-        db.execute(f"INSERT OR REPLACE INTO immich_times VALUES ({', '.join('?' * len(row))})", list(row.values()))
+    return list(row.values())
 
 
 def kept_elsewhere(db: Database, event: Event) -> dict[str, str]:

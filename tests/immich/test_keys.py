@@ -1,4 +1,5 @@
 import logging
+from pathlib import Path
 
 import pytest
 from standin import StandIn, specs
@@ -93,6 +94,12 @@ def test_a_bad_keys_file_is_explained_and_not_quoted(tmp_path, text, cause):
     with pytest.raises(SemsyncError, match=cause) as error:
         keys.load(path)
     assert KEY not in str(error.value).replace(str(path), "")
+
+
+def test_a_key_given_in_place_of_the_file_is_not_quoted():
+    with pytest.raises(SemsyncError, match="not a key") as error:
+        keys.load(Path(KEY * 4))
+    assert KEY not in str(error.value)
 
 
 def test_where_keys_come_from(monkeypatch):

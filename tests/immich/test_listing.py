@@ -90,5 +90,7 @@ def test_a_deleted_album_is_missing_and_can_still_be_undone(shared):
     report = shared.sync()
     assert (report.offline, report.files) == (True, len(shared.truth))
     assert State.MISSING in {notice.state for notice in shared.catalog.status()}
-    shared.catalog.undo()
+    del shared.server.assets[gone := shared.assets("traveller")[0].id], recorded[gone]
+    (notice,) = shared.catalog.undo().notices
+    assert notice.state is State.SKIPPED and "may be deleted" in notice.cause
     assert (shared.times(), shared.server.albums) == (recorded, {})

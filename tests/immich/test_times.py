@@ -235,7 +235,7 @@ def test_what_an_original_adds(party, tmp_path):
 def test_only_a_better_time_is_wanted(time, status, wanted):
     before = datetime(2025, 6, 14, 13, tzinfo=EAST)
     photo = Photo(1, None, "", None, None, before, time and datetime.fromisoformat(time), ClockStatus(status))
-    found = retiming.wanted(photo, History("", "", {"recorded_s": 0.0}, before, before))
+    found = retiming.wanted(photo, History("", "", {"recorded_s": 0.0, "utc_offset_s": 7200}, before, before))
     assert found.isoformat() == datetime.fromisoformat(wanted).isoformat()
 
 

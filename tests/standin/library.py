@@ -39,6 +39,7 @@ class Asset:
     visibility: str = "timeline"
     trashed: bool = False
     read_only: bool = False  # in an external library that cannot take a sidecar
+    keeps_zone: bool = False  # an edit moves only its instant, as some versions do where the file gives a zone
     edit: datetime | None = None  # accepted, and waiting for the background job
     updated: datetime = UPLOADED
     id: str = field(default_factory=new_id)
@@ -133,7 +134,8 @@ class Library:
         """Immich writes a sidecar and then reads the file again. If it could not write one, the edit is gone."""
         for asset in [] if self.paused else list(self.assets.values()):
             if asset.edit:
-                self.change(asset, time=asset.time if asset.read_only else asset.edit, edit=None)
+                time = asset.edit.astimezone(asset.time.tzinfo) if asset.keeps_zone else asset.edit
+                self.change(asset, time=asset.time if asset.read_only else time, edit=None)
 
     def shown(self, album):
         assets = (self.assets[number] for number in album.assets if number in self.assets)

@@ -29,6 +29,7 @@ class StandIn(Library):
         self.version = VERSIONS.get(major, (major, 0, 0))
         self.spec = specs.load(major) if validate else None
         self.calls, self.faults, self.violations = [], [], []
+        self.ranges = True  # a proxy may ignore the Range header
         self.lock = threading.RLock()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.immich = self
@@ -125,7 +126,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         status, headers, body = answer
-        if status == 200 and (wanted := re.fullmatch(r"bytes=0-(\d+)", self.headers.get("range", ""))):
+        wanted = re.fullmatch(r"bytes=0-(\d+)", self.headers.get("range", ""))
+        if status == 200 and wanted and self.server.immich.ranges:
             status, body = 206, body[: int(wanted[1]) + 1]
         self.send_response(status)
         for name, value in {**headers, "content-length": len(body)}.items():

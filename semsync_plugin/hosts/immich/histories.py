@@ -1,6 +1,6 @@
 """Telling an asset's times apart: the camera's, Semsync's and a person's. Immich shows only the latest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -30,8 +30,10 @@ def begin(asset: Asset, head: bytes) -> History:
     if own.timed and own.recorded_s is not None:
         history.recorded = {name: getattr(own, name) for name in _FROM_ORIGINAL}
         if abs(own.recorded_s - wall_s) >= _AGREES_S or own.utc_offset_s not in (None, zone_s):
-            placed = own.utc_offset_s is None and _only_placed(asset, to_datetime(own.recorded_s, 0))
-            history.corrected = None if placed else asset.shown
+            said = to_datetime(own.recorded_s, own.utc_offset_s or 0)
+            # Immich may show the camera's instant in the zone of another tag, such as the one that an editor leaves.
+            rezoned = own.utc_offset_s is not None and same_instant(asset.shown, said)
+            history.corrected = None if rezoned or _only_placed(asset, said) else asset.shown
         elif zone_s:  # which Immich may have taken from the position
             history.recorded = {**history.recorded, "utc_offset_s": zone_s}
     elif formats.identify(head) == "JPEG":  # it has no date
@@ -41,6 +43,24 @@ def begin(asset: Asset, head: bytes) -> History:
     if formats.identify(head) and raw.is_raw(head):  # an unknown format would be handed to LibRaw
         history.recorded = {**history.recorded, "kind": Kind.RAW}
     return history
+
+
+def spare_untold(begun: Mapping[str, History], assets: Mapping[str, Asset]) -> None:
+    """Where most of a device's new photos have been corrected already, so have its files whose original cannot tell.
+
+    Their recorded times are gone, so they keep what they show and say nothing about the clock.
+    """
+    devices: dict[tuple[str, ...], list[History]] = defaultdict(list)
+    for number, history in begun.items():
+        devices[history.owner_id, assets[number].metadata["make"], assets[number].metadata["model"]].append(history)
+    for own in devices.values():
+        told = [history for history in own if history.recorded.keys() >= set(_FROM_ORIGINAL)]
+        zones = Counter(history.corrected.utcoffset() for history in told if history.corrected)
+        for history in own:
+            untold = "recorded_s" in history.recorded and not history.recorded.keys() >= set(_FROM_ORIGINAL)
+            if untold and 2 * zones[history.seen.utcoffset()] > len(told):
+                history.recorded = {name: value for name, value in history.recorded.items() if name == "kind"}
+                history.corrected = history.seen
 
 
 def observe(history: History, asset: Asset) -> bool:
@@ -55,10 +75,14 @@ def observe(history: History, asset: Asset) -> bool:
             history.sent = [] if same(asset.shown, history.before) else history.sent
     elif asset.external and history.sent and not history.corrected and same(asset.shown, history.before):
         history.outcome = Outcome.LOST  # a library that cannot keep an edit forgets it when it next reads the file
-    elif not history.corrected and same(old, history.before) and _only_placed(asset, old):
-        history.before = asset.shown
-    else:
+    elif not history.corrected and history.sent and _taken_in_own_zone(asset, old, history.sent[-1]):
+        _settle_in_own_zone(history)
+    elif not _only_placed(asset, old):
         history.corrected, history.outcome = asset.shown, Outcome.SETTLED
+    elif not history.corrected and same(old, history.before):
+        history.before = asset.shown
+    elif not history.corrected:
+        history.sent = [*history.sent, asset.shown]
     return True
 
 
@@ -81,7 +105,23 @@ def correction(history: History) -> datetime | None:
 def _only_placed(asset: Asset, old: datetime) -> bool:
     """A new position gives a time a zone. Whether Immich then keeps the wall clock or the instant, it is no edit."""
     kept = same_instant(asset.shown, old) or same_instant(asset.shown.replace(tzinfo=old.tzinfo), old)
-    return asset.zone_by_place and not old.utcoffset() and kept
+    return asset.zone_by_place and kept
+
+
+def _taken_in_own_zone(asset: Asset, old: datetime, sent: datetime) -> bool:
+    """Immich may store a write's instant, and go on showing the zone of the file or of its position."""
+    arrived = same_instant(asset.shown, sent) and not same_instant(old, sent)
+    return arrived and (asset.zone_by_place or asset.shown.utcoffset() == old.utcoffset())
+
+
+def _settle_in_own_zone(history: History) -> None:
+    last, history.sent, history.outcome = history.sent[-1], [*history.sent, history.seen], Outcome.SETTLED
+    if not same(last, history.before):
+        return
+    if last.utcoffset() or history.recorded.get("utc_offset_s") is not None:
+        history.before, history.sent = history.seen, []
+    else:  # it was only a wall clock, and that is still to be put back
+        history.before = last.replace(tzinfo=history.seen.tzinfo)
 
 
 def _tags(head: bytes) -> Metadata:

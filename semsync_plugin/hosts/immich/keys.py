@@ -37,6 +37,8 @@ def load(file: Path | None) -> Access:
         return Access(_address(url, URL), _keys(keys.replace(",", " ").split(), KEYS), None)
     if file is None and not default_file().exists():
         raise SemsyncError(f"No Immich key was given. Write {default_file()}, or set {URL} and {KEYS}. {_FORM}")
+    if file and re.fullmatch(r"[A-Za-z0-9, ]{20,255}", str(file)) and not file.exists():  # it may be a key
+        raise SemsyncError(f"There is no such keys file. --keys takes a file's path, and not a key. {_FORM}")
     file = (file or default_file()).expanduser().absolute()
     table = _read(file)
     given = [table["keys"]] if isinstance(table.get("keys"), str) else table.get("keys")

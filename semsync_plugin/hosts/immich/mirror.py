@@ -111,16 +111,18 @@ class Mirror:
                 return error
             return b""
 
-        pool = ThreadPoolExecutor(_AT_ONCE)
+        pool, begun = ThreadPoolExecutor(_AT_ONCE), {}
         try:
             for done, (member, head) in enumerate(zip(wanted, pool.map(fetch, wanted), strict=True)):
                 progress(self.event.name, "Fetching previews", done, len(wanted))
                 if isinstance(head, Refused):
                     self.failures[member.asset_id] = str(head)
                 elif member.asset_id in new:
-                    immich.save(self.db, histories.begin(new[member.asset_id], head))
+                    begun[member.asset_id] = histories.begin(new[member.asset_id], head)
         finally:
             pool.shutdown(cancel_futures=True)
+        histories.spare_untold(begun, new)
+        immich.save(self.db, *begun.values())
 
     def _head(self, account: Account, asset_id: str) -> bytes:
         try:

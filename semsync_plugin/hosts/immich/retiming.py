@@ -1,7 +1,7 @@
 """Writing times: each with its owner's key, on the record first, and read back afterwards."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -42,8 +42,11 @@ def wanted(photo: Photo, history: History) -> datetime:
     if photo.time is None or not dated:
         return history.before
     # Immich keeps a time that has no zone as UTC, so that offset puts a photo among the others that have none.
-    zoned = photo.time if photo.time.tzinfo else photo.time.replace(tzinfo=UTC)
-    right = same(zoned, history.before if photo.time.tzinfo else history.before.replace(tzinfo=UTC))
+    # But where Immich holds on to a zone, only a time in that zone shows the right wall clock.
+    placed = history.before.utcoffset() and history.recorded.get("utc_offset_s") is None
+    held = placed or any(same(history.seen, sent) for sent in history.sent)
+    zoned = photo.time if photo.time.tzinfo else photo.time.replace(tzinfo=history.seen.tzinfo if held else UTC)
+    right = same(zoned, history.before if photo.time.tzinfo else history.before.replace(tzinfo=zoned.tzinfo))
     return history.before if right else zoned
 
 
@@ -56,8 +59,18 @@ class Retimer:
     progress: Progress
     retry: bool = False  # send again what Immich has dropped before
 
-    def grant(self, wishes: Sequence[Wish], elsewhere: Mapping[str, str]) -> None:
-        """`elsewhere` names, by asset id, the other events that keep an asset's time."""
+    def grant(self, wishes: Callable[[], Sequence[Wish]], elsewhere: Mapping[str, str]) -> None:
+        """`elsewhere` names, by asset id, the other events that keep an asset's time.
+
+        A write can show that Immich holds on to a zone, so the wishes are asked for once more.
+        """
+        self._write(first := wishes(), elsewhere)
+        again = [new for old, new in zip(first, wishes(), strict=True) if not same(old.time, new.time)]
+        paths = {self.writer.event_path / wish.path for wish in again if not same(wish.history.seen, wish.time)}
+        self.writer.changes[:] = [change for change in self.writer.changes if change.path not in paths]
+        self._write(again, elsewhere)
+
+    def _write(self, wishes: Sequence[Wish], elsewhere: Mapping[str, str]) -> None:
         due = [(wish, account) for wish in wishes if (account := self._due(wish, elsewhere))]
         sent = []
         for done, (wish, account) in enumerate(due):
@@ -84,7 +97,9 @@ class Retimer:
     def _due(self, wish: Wish, elsewhere: Mapping[str, str]) -> Account | None:
         history = wish.history
         under_way = history.outcome in (Outcome.SENDING, Outcome.ACCEPTED)
-        if history.corrected or (same(history.seen, wish.time) and not under_way):
+        taken = same_instant(history.seen, wish.time) and any(same(sent, wish.time) for sent in history.sent)
+        shown = same(history.seen, wish.time) or (taken and history.outcome is Outcome.SETTLED)
+        if history.corrected or (shown and not under_way):
             return None
         if history.asset_id in elsewhere:
             if not same(wish.time, history.before):
@@ -127,7 +142,8 @@ class Retimer:
         history = wish.history
         with self._attempt(wish):
             asset = self._look(history, account)
-            if same(history.seen, wish.time) and same_instant(asset.tagged, asset.shown):
+            taken = history.outcome is Outcome.SETTLED and same_instant(history.seen, wish.time)
+            if (same(history.seen, wish.time) or taken) and same_instant(asset.tagged, asset.shown):
                 history.outcome = Outcome.SETTLED
                 self._report(wish, old)
             elif history.corrected:
@@ -154,7 +170,8 @@ class Retimer:
         except Refused as error:
             # Deleted, or locked away, from where it may come back: so its history stays.
             state = State.SKIPPED if error.absent else State.FAILED
-            self._say(state, wish, f"its time could not be changed. {error}")
+            why = ", as it may be deleted or locked away" if error.absent else ""
+            self._say(state, wish, f"its time could not be changed{why}. {error}")
 
     def _report(self, wish: Wish, old: datetime) -> None:
         detail = " → ".join(time.isoformat(" ", "seconds") for time in (old, wish.time))

@@ -116,13 +116,16 @@ class ImmichAlbum(Source):
         with self._unless_offline(writer):
             if self._choices.times:
                 known = immich.histories(self._db, self._members)
-                wishes = [
-                    Wish(history, member.path, retiming.wanted(photo, history))
+                timed = [
+                    (history, member.path, photo)
                     for photo in event.photos
                     if (member := members.get(photo.id)) and (history := known.get(member.asset_id))
                 ]
                 retimer = Retimer(self._db, self._server, event.name, writer, progress, self._choices.retry)
-                retimer.grant(wishes, immich.kept_elsewhere(self._db, own))
+                retimer.grant(
+                    lambda: [Wish(history, path, retiming.wanted(photo, history)) for history, path, photo in timed],
+                    immich.kept_elsewhere(self._db, own),
+                )
             if self._choices.subevents:
                 Albums(self._server, self._id, writer).regroup(event, self._album, members)
 
@@ -134,8 +137,8 @@ class ImmichAlbum(Source):
             closing(Server(keys.load(file if file and file.exists() else None))) as server,
         ):
             sent = immich.sent_by(self._db, self.path).values()
-            wishes = [Wish(history, history.path or "", history.before) for history in sent]
-            Retimer(self._db, server, row.state["name"], writer, lambda *_: None, retry=True).grant(wishes, {})
+            retimer = Retimer(self._db, server, row.state["name"], writer, lambda *_: None, retry=True)
+            retimer.grant(lambda: [Wish(history, history.path or "", history.before) for history in sent], {})
             for history in sent:
                 if history.corrected and history.sent and not same(history.corrected, history.before):
                     cause = "somebody has changed its time since, so it stays"
