@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
@@ -52,9 +52,10 @@ class _Desk:
     async def run(self, task: Callable[[Catalog], _R]) -> _R:
         return await asyncio.wrap_future(self.thread.submit(lambda: task(self._catalog)))
 
-    def close(self) -> None:
-        self.thread.submit(lambda: self._catalog.close())
+    def close(self) -> Future[None]:
+        closed = self.thread.submit(self._catalog.close if "_catalog" in vars(self) else lambda: None)
         self.thread.shutdown(wait=False)
+        return closed
 
 
 class Deciding:
@@ -67,9 +68,8 @@ class Deciding:
         for module in ("..deciding.explaining", "..pipeline.solving"):
             self._reader.thread.submit(import_module, module, __package__)
 
-    def close(self) -> None:
-        self._writer.close()
-        self._reader.close()
+    def close(self, patience_s: float) -> None:
+        wait([self._writer.close(), self._reader.close()], patience_s)
 
     async def decide(self, request: Request) -> Response:
         said = await _body(request)

@@ -16,7 +16,7 @@ from .deciding import Deciding
 from .guard import Access, Guard
 from .media import Media
 
-_GRACE_S = 0.5
+_GRACE_S = 0.3
 
 
 class Server:
@@ -53,8 +53,8 @@ class Server:
     def stop(self) -> None:
         """Waits only a moment for a video that is playing, or a decision that is waiting its turn."""
         self._uvicorn.should_exit = True
-        self._deciding.close()
         self._thread.join(_GRACE_S)
+        self._deciding.close(_GRACE_S)
         self._media.close()
 
 

@@ -189,14 +189,16 @@ def test_the_page_follows_what_another_connection_commits(page, review, folder):
     review.forget(review.events()[0].path)
     page.goto("")
     expect(page.get_by_text("No events yet")).to_be_visible()
-    late = shutil.move(folder / "latecomer", folder.parent)
+    late = [shutil.move(folder / name, folder.parent) for name in ("latecomer", "traveller", "photographer")]
     review.sync(folder)
     page.locator(".card").click()
     page.get_by_role("link", name="Timeline", exact=True).click()
-    expect(page.locator(".lane")).to_have_count(3)
-    shutil.move(late, folder)
+    expect(page.locator(".lane")).to_have_count(1)
+    for each in late:
+        shutil.move(each, folder)
     review.sync(folder)
     expect(page.locator(".lane")).to_have_count(4)
+    expect(page.locator(f"[data-file='{review.query('contributor:latecomer')[0].id}']")).to_be_visible()
 
 
 def test_no_view_is_wider_than_a_phone(page, review):

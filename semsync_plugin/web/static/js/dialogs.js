@@ -57,12 +57,17 @@ export function toast(text, { kind = "done", action = null } = {}) {
   toastBox.dataset.kind = kind;
   toastBox.role = kind === "failed" ? "alert" : "status";
   toastBox.showPopover();
-  fill(toastBox, h("span", text), action, iconButton("close", "Dismiss", hideToast));
+  fill(
+    toastBox,
+    h("span", text),
+    action,
+    iconButton("close", "Dismiss", () => hideToast()),
+  );
   if (kind === "done") toastTimer = setTimeout(hideToast, TOAST_MS);
 }
 
-export function hideToast() {
-  toastBox.remove();
+export function hideToast(kind = toastBox.dataset.kind) {
+  if (toastBox.dataset.kind === kind) toastBox.remove();
 }
 
 export function complain(error) {

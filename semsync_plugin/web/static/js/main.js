@@ -5,6 +5,7 @@
 
 import { poll, request } from "./api.js";
 import { afterEachDecision } from "./decide.js";
+import { hideToast } from "./dialogs.js";
 import { fill, h, keepingFocus } from "./dom.js";
 import { mountHeader, setSearch } from "./header.js";
 import { collection, eventModel } from "./model.js";
@@ -63,6 +64,7 @@ function present(route, data, draw) {
   }
   const page = draw(data, route);
   if (moved) scrolled.set(drawn.view, scrollY);
+  if (moved) hideToast("failed");
   if (!route.parts.length) stopPairing();
   const top = moved ? (scrolled.get(route.view) ?? 0) : scrollY;
   keepingFocus(() => fill(main, page.content));

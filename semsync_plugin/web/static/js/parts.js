@@ -26,6 +26,7 @@ export const who = (camera) => camera.contributor ?? camera.camera ?? "Unnamed c
 export function kindMark(file) {
   if (file.kind === "video") return h("span.mark", icon("play"), file.duration_s && playtime(file.duration_s));
   if (file.placed_by === "look") return h("span.mark", "by look");
+  if (file.placed_by === "day") return h("span.mark", "day only");
   return file.kind === "raw" && h("span.mark", "RAW");
 }
 

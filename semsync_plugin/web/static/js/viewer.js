@@ -120,7 +120,7 @@ function facts(file, album) {
     h("h3", "Correct"),
     h(
       "div.actions",
-      file.recorded_s !== null && button("link", "Same moment as…", match),
+      button("link", "Same moment as…", match),
       button("clock", "Taken at…", () => askTime(file)),
       splittable && button("split", "Start a new album here", () => decide({ kind: "split", file: file.id })),
     ),

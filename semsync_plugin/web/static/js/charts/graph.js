@@ -5,18 +5,22 @@ import { counted, roughly } from "../format.js";
 import { STATUSES } from "../model.js";
 import { cameraLink } from "../router.js";
 
-const [WIDTH, NAME_LETTERS, LISTED] = [480, 22, 6];
+const WIDTH = 480;
+const LISTED = 6; // more connections are folded away
+const CROWD = 9; // from this many cameras, their names are spokes
 
 export function graph(cameras, connections) {
-  const height = cameras.length === 2 ? 150 : 380;
+  const crowded = cameras.length >= CROWD;
+  const height = crowded ? WIDTH : cameras.length === 2 ? 150 : 380;
+  const [across, down] = crowded ? [130, 130] : [160, height / 2 - 55];
   const ring = neighbourly(cameras, connections);
   const most = Math.max(...cameras.map((camera) => camera.files), 1);
-  const largest = Math.min(26, 220 / cameras.length);
+  const largest = Math.min(26, 300 / cameras.length);
   const places = new Map(
     ring.map((camera, index) => {
       const angle = 2 * Math.PI * (index / ring.length) - (ring.length === 2 ? Math.PI : Math.PI / 2);
-      const [x, y] = [WIDTH / 2 + 160 * Math.cos(angle), height / 2 + (height / 2 - 55) * Math.sin(angle)];
-      return [camera.id, { camera, x, y, r: largest * (0.45 + 0.55 * Math.sqrt(camera.files / most)) }];
+      const [x, y] = [WIDTH / 2 + across * Math.cos(angle), height / 2 + down * Math.sin(angle)];
+      return [camera.id, { camera, angle, x, y, r: largest * (0.45 + 0.55 * Math.sqrt(camera.files / most)) }];
     }),
   );
   const known = connections.filter(({ a, b }) => places.has(a) && places.has(b));
@@ -30,19 +34,17 @@ export function graph(cameras, connections) {
     const words = `${a.camera.label} and ${b.camera.label}: magnitude ${connection.magnitude.toFixed(2)}`;
     return svg("line.edge", { x1: a.x, y1: a.y, x2: b.x, y2: b.y, ...look }, svg("title", words));
   };
-  const node = ({ camera, x, y, r }) => {
-    const name = [...camera.short];
+  const node = (place) => {
+    const { camera, x, y, r } = place;
     return svg(
       `a.node${camera.doubted ? ".doubted" : ""}`,
       { href: cameraLink(camera), style: { "--colour": camera.colour } },
       svg("title", `${camera.label}: ${STATUSES[camera.clock_status][0]}`),
       svg("circle", { cx: x, cy: y, r }),
       camera.clock_status === "reference" && svg("text.star", { x, y }, "★"),
-      svg(
-        "text",
-        { x, y: y < height / 2 - 1 ? y - r - 9 : y + r + 19 },
-        name.length > NAME_LETTERS ? `${name.slice(0, NAME_LETTERS - 1).join("")}…` : name.join(""),
-      ),
+      crowded
+        ? spoke(place)
+        : svg("text", { x, y: y < height / 2 - 1 ? y - r - 9 : y + r + 19 }, clipped(camera.short, 22)),
     );
   };
   const drawing = { viewBox: `0 0 ${WIDTH} ${height}`, role: "group", "aria-label": "Graph of the cameras" };
@@ -51,6 +53,18 @@ export function graph(cameras, connections) {
     h("p.tip", "★ is the reference; a hollow camera is in doubt."),
     known.length ? table(known, (id) => places.get(id).camera.short) : h("p.tip", "No two cameras share a scene yet."),
   ];
+}
+
+function spoke({ camera, angle, x, y, r }) {
+  const side = Math.cos(angle) < 0 ? -1 : 1; // so that no name is upside down
+  const transform = `translate(${x} ${y}) rotate(${(angle * 180) / Math.PI + (side < 0 ? 180 : 0)})`;
+  const style = { "text-anchor": side < 0 ? "end" : "start" };
+  return svg("text", { x: side * (r + 6), y: 4, transform, style }, clipped(camera.short, 13));
+}
+
+function clipped(name, most) {
+  const letters = [...name];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }
 
 /** Each camera is followed by the one most strongly tied to it, so that heavy lines stay short. */

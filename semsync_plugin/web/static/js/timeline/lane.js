@@ -157,7 +157,7 @@ export class Lane {
         `${counted(count, "file")}, ${roughly(time_s - window.time(window.width / 2))} ${away}`,
       );
     const worth = (away_s) => before === after || away_s > Math.max(FAR_S, 3 * window.span_s);
-    if (!times.length) return fill(this.#edges, h("small", "None of its files has a time."));
+    if (!times.length) return fill(this.#edges, h("small", "None of its files is placed yet."));
     fill(
       this.#edges,
       before > 0 && worth(window.start_s - times[before - 1]) && edge("left", before, times[before - 1], "earlier"),

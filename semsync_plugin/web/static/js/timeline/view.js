@@ -90,7 +90,12 @@ export function timelineView(event, { parameters }) {
   return {
     content: h("div.timeline", { onkeydown }, tools, stage.element, untimed),
     focus: stage.element,
-    update: (next) => void show(next),
+    update(next) {
+      const wasWhole = stage.lanes.every(({ times }) => !times.length) || showsAll(stage);
+      const wasEmpty = !showsAny(stage);
+      show(next);
+      if (wasWhole ? !showsAll(stage) : !wasEmpty && !showsAny(stage)) stage.frame(...extent(stage), !wasEmpty);
+    },
   };
 }
 
@@ -103,6 +108,16 @@ function extent({ key, lanes, placed }) {
   const [start_s, end_s] = [sure[0].order_s, sure.at(-1).order_s];
   const reach_s = FAR * Math.max(end_s - start_s, AROUND_S);
   return ends(all.filter((time_s) => time_s >= start_s - reach_s && time_s <= end_s + reach_s));
+}
+
+/** A view of everything stays one as files arrive, and a clock that moves never leaves an empty view behind. */
+function showsAll(stage) {
+  const [start_s, end_s] = extent(stage);
+  return stage.window.start_s <= start_s && end_s <= stage.window.end_s;
+}
+
+function showsAny({ lanes, window }) {
+  return lanes.some(({ times }) => times[firstFrom(times, window.start_s)] <= window.end_s);
 }
 
 /** Where to zoom, so that it never ends in an empty stretch: at the cursor, or else at the file nearest the middle. */

@@ -15,7 +15,12 @@ export function cameraView(first, route) {
   const content = h("div.camera");
   let [event, evidence, asking] = [first, null, false];
   const find = () => event.cameras.find((camera) => camera.id === Number(route.parts[3]));
-  const draw = () => keepingFocus(() => fill(content, find() ? sections(event, find(), evidence) : gone(event)));
+
+  function draw() {
+    keepingFocus(() => fill(content, find() ? sections(event, find(), evidence) : gone(event)));
+    const chip = content.querySelector(".chip[aria-current]");
+    if (chip) chip.parentElement.scrollLeft = chip.offsetLeft - chip.parentElement.clientWidth / 3;
+  }
 
   async function update(next) {
     event = next;

@@ -24,7 +24,9 @@ export function camerasView(event) {
           badge(camera.clock_status),
         ),
         h("p.quiet", `${counted(camera.files, "file")}. It ${camera.verdict}`),
-        !anchored && button("star", "This clock is right", () => decide({ kind: "reference", gallery: camera.id })),
+        !anchored &&
+          camera.shots.some((file) => file.recorded_s !== null) &&
+          button("star", "This clock is right", () => decide({ kind: "reference", gallery: camera.id })),
       ),
     );
   const unanchored = h(
