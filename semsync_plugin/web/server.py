@@ -4,6 +4,7 @@ import errno
 import secrets
 import socket
 import threading
+import time
 from collections.abc import Iterable
 from ipaddress import ip_address
 from pathlib import Path
@@ -16,7 +17,7 @@ from .deciding import Deciding
 from .guard import Access, Guard
 from .media import Media
 
-_GRACE_S = 0.3
+_GRACE_S = 0.4
 
 
 class Server:
@@ -48,7 +49,7 @@ class Server:
 
     def wait(self) -> None:
         while self._thread.is_alive():
-            self._thread.join(1)  # on Windows, Ctrl-C does not end a plain join
+            time.sleep(1)  # not a join: one that Ctrl-C interrupts takes the thread for ended
 
     def stop(self) -> None:
         """Waits only a moment for a video that is playing, or a decision that is waiting its turn."""

@@ -43,6 +43,7 @@ def test_pinning_a_pair_moves_the_lane_and_regroups_the_albums(page, review):
     button(page, "Show everything").click()
     button(page, "Same moment").click()
 
+    button(page.locator(".toast", has_text="same moment"), "Dismiss").click()
     expect(lane).to_contain_text("Set by you")
     first, second = (page.locator(f"[data-file='{file.id}']").bounding_box() for file in (known, stray))
     assert first["x"] == second["x"]
@@ -55,6 +56,7 @@ def test_pinning_a_pair_moves_the_lane_and_regroups_the_albums(page, review):
 
     page.get_by_role("link", name="Decisions").click()
     button(page.locator(".decisions"), "Take back").click()
+    expect(page.locator(".toast")).to_contain_text("Taken back")
     expect(page.get_by_text("Nothing decided by hand")).to_be_visible()
     assert review.query("name:onerror")[0].time == stray.time
 

@@ -12,7 +12,7 @@ const CROWD = 9; // from this many cameras, their names are spokes
 export function graph(cameras, connections) {
   const crowded = cameras.length >= CROWD;
   const height = crowded ? WIDTH : cameras.length === 2 ? 150 : 380;
-  const [across, down] = crowded ? [130, 130] : [160, height / 2 - 55];
+  const [across, down] = crowded ? [120, 120] : [160, height / 2 - 55];
   const ring = neighbourly(cameras, connections);
   const most = Math.max(...cameras.map((camera) => camera.files), 1);
   const largest = Math.min(26, 300 / cameras.length);
