@@ -2,6 +2,7 @@
 
 import json
 import random
+import ssl
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -41,6 +42,7 @@ class Transport:
     def __init__(self, access: Access) -> None:
         self.url, self._keys = access.url, access.keys
         self._given_up: Counter[str] = Counter()
+        secure = access.url.startswith("https")  # loading the certificates is slow, and plain HTTP needs none
         try:
             # A redirect or a proxy from the environment would take the key elsewhere. SSL_CERT_FILE still counts.
             self._client = httpx.Client(
@@ -48,7 +50,7 @@ class Transport:
                 timeout=TIMEOUT,
                 follow_redirects=False,
                 trust_env=False,
-                verify=httpx.create_ssl_context() if access.url.startswith("https") else True,
+                verify=httpx.create_ssl_context() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
             )
         except (OSError, httpx.InvalidURL) as error:
             raise SemsyncError(f"Cannot set up a connection to {access.url}: {error}") from None
