@@ -37,7 +37,7 @@ class Found:
 class Media:
     def __init__(self, catalog: Path) -> None:
         self._catalog = catalog
-        self._cache = PreviewCache(Path(f"{catalog}.previews"))
+        self._cache = PreviewCache(Path(f"{catalog}.thumbnails"))
         self._workers = Workers("cpu", None)
         self._turns = asyncio.Semaphore(os.cpu_count() or 1)  # so that waiting tiles hold no threads
         self._broken: dict[str, str] = {}  # the cause, by content

@@ -18,7 +18,7 @@ def test_previews_are_private_bare_jpegs_of_any_format(client, review):
         image = Image.open(io.BytesIO(answer.content))
         assert (answer.headers["content-type"], image.format, dict(image.getexif())) == ("image/jpeg", "JPEG", {})
         assert 300 < max(image.size) <= 400
-    cache = review.path.with_name(f"{review.path.name}.previews")
+    cache = review.path.with_name(f"{review.path.name}.thumbnails")
     assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, *cache.iterdir())] == [0o700] + [0o600] * 5
 
 
