@@ -7,6 +7,7 @@ import numpy as np
 
 from ..matching.connections import connect
 from ..shots import Matches, Shots, Tie
+from ..times import DAY
 from . import grading, merging, reference
 from .likelihood import Affinities
 from .posterior import Group, Link, Linker
@@ -15,6 +16,8 @@ from .vouching import GPS_ERROR_S, Clock, Vouch, usual_zone_s
 from .weights import Weights
 
 _SAME_SCENE_S = 600.0
+_SCENES_TO_CHANGE_YEAR = 3
+_VOUCHED_S = 2.0  # the uncertainty of a clock that keeps its word
 
 
 def estimate(
@@ -44,6 +47,8 @@ def estimate(
         own_s, span_s = shots.time_s[shots.members[number]], shots.time_s[shots.members[best][[0, -1]]]
         among_others = bool(own_s[0] <= span_s[1] and span_s[0] <= own_s[-1])
         estimates[number] = grading.grade(clocks[number], offset_s, path, among_others)
+    scenes = _shared_scenes(shots, matches, estimates)
+    estimates = [_unless_simply_old(*each) for each in zip(clocks, estimates, scenes, strict=True)]
     estimates[best] = Estimate(ClockStatus.REFERENCE, 0.0, 0.0)
     for number, clock in enumerate(clocks):
         if clock.manual_s is not None:
@@ -67,6 +72,16 @@ def estimate(
     known = clocks[best].utc_offset_s is not None or main_s in said_s
     known |= anchored and main_s in [clock.place_zone_s for clock in clocks]
     return Solution(estimates, best, anchored, int(main_s) if known else None), linker, groups
+
+
+def _unless_simply_old(clock: Clock, found: Estimate, scenes: int) -> Estimate:
+    """People come back to a place, so it takes more to move a camera's photos of another year."""
+    sure = found.status is ClockStatus.SYNCED and scenes >= _SCENES_TO_CHANGE_YEAR
+    if sure or not clock.aside or clock.factory_date or abs(found.offset_s) < DAY:
+        return found
+    if clock.vouch:
+        return Estimate(ClockStatus.TRUSTED, 0.0, _VOUCHED_S)
+    return Estimate(ClockStatus.UNSYNCED, guess_s=found.offset_s)
 
 
 def _paths(

@@ -25,7 +25,7 @@ _PHONE_MODEL = re.compile(
 )
 GPS_ERROR_S, _GPS_SPAN_S = 5.0, 5 * MINUTE
 _POSITIONS = 50  # of a clock, looked up
-_BEHIND_S = 300 * DAY
+_BEHIND_S, _STRAYS = 300 * DAY, 2
 _FIRST_DIGITAL_YEAR = 1995
 _DAYLIGHT_EV = 11  # brighter than any room
 
@@ -53,31 +53,47 @@ class Clock:
     in_utc: bool = False  # it keeps UTC wherever it is
     place_zone_s: int | None = None  # the legal zone at its positions, if they nearly all agree
     away: bool = False  # it mostly shows another zone than that of its position
+    aside: bool = False  # a camera's photos of another year than its others, which may simply be that old
+    zones_lent: bool = False  # a phone that names no zone, and has the other phones'
 
     def set_by_hand(self, offset_s: float) -> "Clock":
         sound = replace(self, factory_date=False, restarts=False, oddities=0, gps_s=None)
         return replace(sound, vouch=Vouch.PERSON, manual_s=offset_s)
 
 
-def assess(photos_by_clock: Sequence[Sequence[Metadata]], named: Container[int] = ()) -> list[Clock]:
+def assess(
+    photos_by_clock: Sequence[Sequence[Metadata]], named: Container[int] = (), aside: Container[int] = ()
+) -> list[Clock]:
     """Judge each clock by its dated photos' metadata."""
     middles_s = [float(np.median([photo.recorded_s or 0 for photo in photos])) for photos in photos_by_clock]
     latest_s = max((middle_s for middle_s in middles_s if not _impossible(middle_s)), default=0.0)
-    clocks = [_assess(photos, latest_s, number in named) for number, photos in enumerate(photos_by_clock)]
-    if usual_zone_s(clocks) is None and not all(clock.in_utc for clock in clocks):
+    borne_out = _borne_out(photos_by_clock)
+    # A few strays from a later year cast no doubt on everybody else.
+    many = [n for n, photos in enumerate(photos_by_clock) if len(photos) > _STRAYS and n not in aside]
+    usual_s = max((middles_s[n] for n in many if not _impossible(middles_s[n])), default=0.0)
+    clocks = []
+    for n, (photos, middle_s) in enumerate(zip(photos_by_clock, middles_s, strict=True)):
+        clock = _assess(photos, middle_s if borne_out[n] else latest_s, n in named)
+        clocks.append(replace(clock, aside=n in aside, oddities=clock.oddities + (middle_s < usual_s - _BEHIND_S)))
+    # A camera's tag is too often forgotten to say which zone a phone was showing.
+    telling = [c for c in clocks if c.vouch or c.place_zone_s is not None or c.gps_s is not None]
+    if all(clock.in_utc for clock in telling):
+        telling = clocks
+    if usual_zone_s(telling) is None and not all(clock.in_utc for clock in clocks):
         # An instant cannot be compared with wall clocks until the pictures have shown how far apart they are.
         return [replace(c, vouch=Vouch.NONE, utc_offset_s=None) if c.in_utc else c for c in clocks]
     return clocks
 
 
 def usual_zone_s(clocks: Sequence[Clock]) -> int | None:
-    """Where the best-vouched clocks took most photos: by their own word, or else by their positions."""
+    """Where most photos were taken: by the word of vouched clocks, or else by positions, or else by any clock's."""
     zoned = [clock for clock in clocks if clock.utc_offset_s is not None and not clock.in_utc]
     zoned = [clock for clock in zoned if not clock.away] or zoned
-    zoned = [clock for clock in zoned if clock.vouch] or zoned
-    if zoned:
-        return _commonest(clock.utc_offset_s for clock in zoned for _ in range(clock.files))
-    return _commonest(clock.place_zone_s for clock in clocks for _ in range(clock.files))
+    vouched = [clock for clock in zoned if clock.vouch]
+    placed_s = _commonest(clock.place_zone_s for clock in clocks for _ in range(clock.files))
+    if placed_s is not None and not vouched:
+        return placed_s
+    return _commonest(clock.utc_offset_s for clock in vouched or zoned for _ in range(clock.files))
 
 
 def is_phone(photo: Metadata) -> bool:
@@ -92,6 +108,17 @@ def is_factory_date(first_s: float, middle_s: float, latest_s: float) -> bool:
 
 def _impossible(time_s: float) -> bool:
     return to_datetime(time_s).year < _FIRST_DIGITAL_YEAR or time_s > time.time() + 2 * DAY
+
+
+def _borne_out(photos_by_clock: Sequence[Sequence[Metadata]]) -> list[bool]:
+    """Whether each clock shares its days with one that was surely set. Events take place in January too."""
+    spans_s = [(min(own), max(own)) for own in ([p.recorded_s or 0 for p in photos] for photos in photos_by_clock)]
+    set_s = [
+        (start_s, end_s)
+        for (start_s, end_s), photos in zip(spans_s, photos_by_clock, strict=True)
+        if to_datetime(start_s).month > 1 or (to_datetime(start_s).day > 1 and is_phone(photos[0]))
+    ]
+    return [any(low - DAY <= end_s and start_s <= high + DAY for low, high in set_s) for start_s, end_s in spans_s]
 
 
 def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
@@ -121,7 +148,7 @@ def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
         utc_offset_s=zone_s if gps_s is None else gps_zone_s,
         factory_date=factory_date,
         restarts=bool(factory_date and to_datetime(own.min()).day == 1 and just_on >= max(3, len(own) / 10)),
-        oddities=(middle_s < latest_s - _BEHIND_S) + second_hand + (not in_utc and _daylight_at_night(photos, own)),
+        oddities=second_hand + (not in_utc and _daylight_at_night(photos, own)),
         named=named,
         gps_s=gps_s,
         phone=phone,

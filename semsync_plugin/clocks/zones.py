@@ -18,8 +18,11 @@ MIN_STAMPS, _STAMP_AGREES_S = 3, 30
 _AROUND_S = 6 * HOUR  # the reference speaks for the zone this long before and after each of its photos
 
 
-def at_position(photo: Metadata, wall_s: float, zone_s: int | None) -> int | None:
-    """The legal zone where a photo was taken, when a clock in `zone_s` showed `wall_s`. None there means local."""
+def at_position(photo: Metadata, wall_s: float, zone_s: int | None, again: bool = False) -> int | None:
+    """The legal zone where a photo was taken, when a clock in `zone_s` showed `wall_s`. None there means local.
+
+    `again` picks the second of the two hours that a local clock shows alike when summer time ends.
+    """
     if photo.latitude is None or photo.longitude is None:
         return None
     import tzfpy
@@ -28,7 +31,7 @@ def at_position(photo: Metadata, wall_s: float, zone_s: int | None) -> int | Non
     if not name or name.startswith("Etc/"):  # at sea, people keep the ship's time
         return None
     if zone_s is None:
-        return zone_of(to_datetime(wall_s).replace(tzinfo=ZoneInfo(name)))
+        return zone_of(to_datetime(wall_s).replace(tzinfo=ZoneInfo(name), fold=again))
     return zone_of(to_datetime(wall_s - zone_s).replace(tzinfo=UTC).astimezone(ZoneInfo(name)))
 
 
@@ -47,22 +50,50 @@ def by_stamps(photos: Sequence[Metadata]) -> list[int | None]:
     return [zone_s if fresh and zone_s is not None and counts[zone_s] >= MIN_STAMPS else None for zone_s in found]
 
 
-def filled_in(photos: Sequence[Metadata], phone: bool) -> list[Metadata]:
+def filled_in(photos: Sequence[Metadata], counters: Sequence[int | None], phone: bool) -> list[Metadata]:
     """One device's dated photos, each with the zone of its wall clock as far as that can be told.
 
     Stamps outrank tags, since people set a camera's time and forget its zone. A phone also follows its position.
     """
-    zones_s: list[int | None] = []
-    for photo, stamped_s in zip(photos, by_stamps(photos), strict=True):
-        # Some phones write local time into the GPS stamp, so a difference of zero is no zone.
-        zone_s = stamped_s or photo.utc_offset_s
-        zones_s.append(at_position(photo, photo.recorded_s or 0, None) if zone_s is None and phone else zone_s)
-    times_s = np.array([photo.recorded_s for photo in photos], float)
-    known = np.array([i for i in np.argsort(times_s) if zones_s[i] is not None and not photos[i].in_utc], int)
-    if len(known):
-        neighbours = known[nearest(times_s[known], times_s)]
-        zones_s = [zones_s[other] if own is None else own for own, other in zip(zones_s, neighbours, strict=True)]
+    # Some phones write local time into the GPS stamp, so a difference of zero is no zone.
+    zones_s = [stamped_s or photo.utc_offset_s for photo, stamped_s in zip(photos, by_stamps(photos), strict=True)]
+    if phone and None in zones_s:
+        legal_s = _legal(photos, counters)
+        # One that showed another zone than that of its position, as near a border, still does while it stays there.
+        zones_s = [
+            zones_s[other] if own is not None or (zones_s[other] is not None and legal_s[other] == here) else here
+            for own, here, other in zip(zones_s, legal_s, _nearest_with_a_zone(photos, zones_s), strict=True)
+        ]
+    zones_s = [zones_s[other] for other in _nearest_with_a_zone(photos, zones_s)]
     return [p if p.utc_offset_s == z else replace(p, utc_offset_s=z) for p, z in zip(photos, zones_s, strict=True)]
+
+
+def _nearest_with_a_zone(photos: Sequence[Metadata], zones_s: Sequence[int | None]) -> list[int]:
+    """For each photo, the index of the nearest in time that has one: its own if it has, or if none has."""
+    times_s = np.array([photo.recorded_s for photo in photos], float)
+    order = np.lexsort(([zone_s or 0 for zone_s in zones_s], times_s))
+    known = np.array([i for i in order if zones_s[i] is not None and not photos[i].in_utc], int)
+    others = known[nearest(times_s[known], times_s)] if len(known) else range(len(photos))
+    return [int(other) if zones_s[own] is None else own for own, other in enumerate(others)]
+
+
+def _legal(photos: Sequence[Metadata], counters: Sequence[int | None]) -> list[int | None]:
+    """The zone at each photo's position, for a clock that shows local time.
+
+    A photo is from the second of two equal hours if its fix is, or once the time has gone back while the counter rose.
+    """
+    found = [at_position(photo, photo.recorded_s or 0, None) for photo in photos]
+    last_s, gone_back = -np.inf, False
+    for index in sorted(range(len(photos)), key=lambda index: counters[index] or 0):
+        photo, first_s, wall_s = photos[index], found[index], photos[index].recorded_s or 0
+        if first_s is None or (second_s := at_position(photo, wall_s, None, again=True)) is None or second_s >= first_s:
+            continue
+        again = wall_s - first_s < (photo.gps_utc_s or -np.inf) - _STAMP_AGREES_S <= wall_s - second_s
+        if counters[index] is not None:
+            again = gone_back = again or (abs(wall_s - last_s) < HOUR and (gone_back or wall_s < last_s))
+            last_s = wall_s
+        found[index] = second_s if again else first_s
+    return found
 
 
 @dataclass(frozen=True)

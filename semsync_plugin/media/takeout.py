@@ -57,13 +57,13 @@ def files(names_in_one_folder: Iterable[str]) -> dict[str, str]:
     # Long names that differ only past the cut have numbered JSON files, in an order that nothing records.
     claims: dict[str, set[_Key]] = defaultdict(set)
     for name, own in found.items():
-        claims[own].add(_original(name))
+        claims[own].add(original(name))
     found = {name: own for name, own in found.items() if len(claims[own]) == 1 or _names(own, name)}
     # A Live Photo's video and an edited copy have no JSON file of their own.
-    originals = {_original(name): own for name, own in found.items() if not _is_video(name)}
+    originals = {original(name): own for name, own in found.items() if not _is_video(name)}
     for name in media:
-        if name not in found and (_is_video(name) or _is_edited(name)) and _original(name) in originals:
-            found[name] = originals[_original(name)]
+        if name not in found and (_is_video(name) or is_edited(name)) and original(name) in originals:
+            found[name] = originals[original(name)]
     return found
 
 
@@ -141,12 +141,13 @@ def _unedited(stem: str) -> _Key:
     return (rest, number) if number else _numbered(rest)
 
 
-def _original(name: str) -> _Key:
+def original(name: str) -> _Key:
+    """What a file's name shares with those of its edited copies."""
     base, number = _unedited(_split(name)[0])
     return base.lower(), number
 
 
-def _is_edited(name: str) -> bool:
+def is_edited(name: str) -> bool:
     return _unedited(stem := _split(name)[0]) != _numbered(stem)
 
 

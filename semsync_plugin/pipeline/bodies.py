@@ -26,6 +26,7 @@ class Body:
     entries: list[Entry]  # with their zones filled in
     shifts_s: dict[int, float] = field(default_factory=dict)  # by file id, for videos kept in another zone
     setting: Setting | None = None
+    aside: bool = False  # far in time from the camera's main part
 
 
 def by_clock(entries: Sequence[Entry], settings: Sequence[Setting] = ()) -> list[Body]:
@@ -60,7 +61,8 @@ def _time_s(entry: Entry) -> float:
 
 
 def _zoned(entries: Sequence[Entry]) -> list[Entry]:
-    filled = zones.filled_in([entry.metadata for entry in entries], vouching.is_phone(entries[0].metadata))
+    photos = [entry.metadata for entry in entries]
+    filled = zones.filled_in(photos, [counter(entry) for entry in entries], vouching.is_phone(photos[0]))
     return [e if e.metadata is said else replace(e, metadata=said) for e, said in zip(entries, filled, strict=True)]
 
 
@@ -112,17 +114,18 @@ def _hours_by_counter(videos: Sequence[Entry], photos: Sequence[Entry]) -> list[
 
 
 def _between_resets(body: Body) -> list[Body]:
-    """A flat battery sends a camera back to its factory date, years from its other photos."""
+    """A flat battery sends a camera back to its factory date, years from its other photos. And how wrong it is today
+    says nothing of old photos, or of scans that were dated by hand. The main part comes first."""
     ordered = sorted(body.entries, key=_time_s)
     ends = [0, *(i for i in range(1, len(ordered)) if _time_s(ordered[i]) - _time_s(ordered[i - 1]) > _RESET_GAP_S)]
     runs = [ordered[start:end] for start, end in pairwise([*ends, len(ordered)])]
-    reset = [
-        run
-        for run in runs
-        if vouching.is_factory_date(_time_s(run[0]), median(map(_time_s, run)), _time_s(ordered[-1]))
-    ]
-    rest = [entry for run in runs if run not in reset for entry in run]
-    return [Body(own, body.shifts_s) for own in (rest, *reset) if own] if len(runs) > 1 else [body]
+
+    def rank(run: list[Entry]) -> tuple[bool, int, float]:
+        middle_s = median(map(_time_s, run))
+        return vouching.is_factory_date(_time_s(run[0]), middle_s, _time_s(ordered[-1])), -len(run), -middle_s
+
+    parts = [Body(run, body.shifts_s, aside=n > 0) for n, run in enumerate(sorted(runs, key=rank))]
+    return parts if len(parts) > 1 else [body]
 
 
 def _as_set(body: Body, settings: Sequence[Setting]) -> list[Body]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 import numpy as np
 
 from ..catalog.files import Entry
 from ..matching import looks
+from ..media import takeout
 from ..media.metadata import Kind, TimeSource
 
 _SAME_LOOK = 0.95  # uncentred cosine of a recompressed copy
@@ -16,12 +18,41 @@ _SAME_LOOK = 0.95  # uncentred cosine of a recompressed copy
 _SAME_LOOK_ALONE = 0.98
 _COMPANY_S = 600
 _ROWS_AT_ONCE = 512
+_AS_SHOT = (".heic", ".heif", ".hif")
+_OWN_TIME = 3  # the completeness of a file whose content holds its time
 
 
 @dataclass(frozen=True)
 class Originals:
     evidence: list[list[Entry]]  # by clock, in order of time; empty for a clock that holds only copies
     original_of: dict[int, Entry]  # by file id; an original is its own
+
+
+def renditions(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> dict[int, Entry]:
+    """By file id, the original of each export or edit that has kept its name, such as a HEIC photo's JPEG."""
+
+    def rank(entry: Entry) -> tuple:
+        path = PurePosixPath(entry.path)
+        return takeout.is_edited(path.name), -_completeness(entry), path.suffix.lower() not in _AS_SHOT, entry.path
+
+    namesakes: dict[tuple, list[Entry]] = defaultdict(list)
+    found = {}
+    for entry in sorted(entries, key=rank):
+        earlier = namesakes[entry.contributor, entry.metadata.kind, takeout.original(PurePosixPath(entry.path).name)]
+        if original := next((other for other in earlier if _made_from(entry, other, stored_looks)), None):
+            found[entry.id] = original
+        else:
+            earlier.append(entry)
+    return found
+
+
+def _made_from(entry: Entry, other: Entry, stored_looks: Mapping[int, bytes]) -> bool:
+    path, theirs = PurePosixPath(entry.path), PurePosixPath(other.path)
+    same_time = entry.metadata.recorded_s == other.metadata.recorded_s
+    if takeout.is_edited(path.name) and not takeout.is_edited(theirs.name) and path.parent == theirs.parent:
+        return same_time or _completeness(entry) < min(_completeness(other), _OWN_TIME)
+    same_shot = same_time and entry.metadata.timed and entry.gallery_id == other.gallery_id
+    return same_shot and looks.cosine(stored_looks[entry.picture_id], stored_looks[other.picture_id]) >= _SAME_LOOK
 
 
 def stripped(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> dict[int, Entry]:
@@ -49,7 +80,7 @@ def _completeness(entry: Entry) -> int:
     said = entry.metadata
     if not said.timed:
         return int(said.recorded_s is not None)
-    return 2 if said.time_source in (TimeSource.TAKEOUT, TimeSource.NAME) else 3 + bool(said.model)
+    return 2 if said.time_source in (TimeSource.TAKEOUT, TimeSource.NAME) else _OWN_TIME + bool(said.model)
 
 
 def sort_out(clocks: Sequence[Sequence[Entry]], stored_looks: Mapping[int, bytes], named: set[int]) -> Originals:

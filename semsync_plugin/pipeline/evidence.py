@@ -17,7 +17,7 @@ from ..shots import Shots
 from ..times import DAY
 from . import bodies, captures, copies, embedding, galleries, hand
 from .job import Job
-from .readings import Reading, clock_time_s
+from .readings import Reading, clock_time_s, lend_zones
 from .said import Said
 
 
@@ -44,8 +44,9 @@ def gather(
 ) -> Evidence:
     """`moments` are `entries` with each video replaced by its key frames. All have a look."""
     follows = {number: (lead.id, PlacedBy.CAPTURE) for number, lead in captures.leads(entries, stored_looks).items()}
-    stripped = copies.stripped([entry for entry in entries if entry.id not in follows], stored_looks)
-    follows |= {number: (original.id, PlacedBy.COPY) for number, original in stripped.items()}
+    for find in (copies.renditions, copies.stripped):
+        copied = find([entry for entry in entries if entry.id not in follows], stored_looks)
+        follows |= {number: (original.id, PlacedBy.COPY) for number, original in copied.items()}
     dated = [entry for entry in entries if entry.id not in follows and _clocked(entry)]
     named = galleries.named(dated, said.reference) if said.reference else set()
     found = bodies.by_clock(dated, said.settings)
@@ -55,7 +56,10 @@ def gather(
     said = hand.through(said, {number: lead for number, (lead, _) in follows.items()})
 
     kept = [(body, own) for body, own in zip(found, originals.evidence, strict=True) if own]
-    clocks = vouching.assess([[entry.metadata for entry in own] for _, own in kept], _named_clocks(kept, named))
+    aside = {number for number, (body, _) in enumerate(kept) if body.aside}
+    clocks = vouching.assess([[entry.metadata for entry in own] for _, own in kept], _named_clocks(kept, named), aside)
+    zoned, clocks = lend_zones([body for body, _ in kept], clocks)
+    kept = [(body, _as_in(body, own)) for body, (_, own) in zip(zoned, kept, strict=True)]
     readings = {}
     for number, (body, own) in enumerate(kept):
         clocks[number] = hand.set_clock(clocks[number], body, own, said)
@@ -66,6 +70,11 @@ def gather(
     voting = {entry.id for _, own in kept for entry in own}
     shots, behind = _shots([moment for moment in moments if moment.id in voting], readings, stored_looks, said)
     return Evidence(shots, behind, clocks, readings, follows, said)
+
+
+def _as_in(body: bodies.Body, entries: Sequence[Entry]) -> list[Entry]:
+    by_id = {entry.id: entry for entry in body.entries}
+    return [by_id[entry.id] for entry in entries]
 
 
 def _clocked(entry: Entry) -> bool:

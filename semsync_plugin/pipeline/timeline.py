@@ -62,7 +62,10 @@ def place(evidence: Evidence, solution: Solution, stretch_of: Mapping[int, int])
     at_s = np.array([found[number].order_s for number in moved])
     zones_s = zones.local(list(witnesses.values()), solution.reference, at_s) if witnesses else [main_s] * len(moved)
     for number, zone_s in zip(moved, map(int, zones_s), strict=True):
-        if found[number].status is ClockStatus.REFERENCE and number in witnesses:
+        lent = (
+            found[number].status is ClockStatus.TRUSTED and evidence.clocks[evidence.readings[number].clock].zones_lent
+        )
+        if (lent or found[number].status is ClockStatus.REFERENCE) and number in witnesses:
             zone_s = witnesses[number].zone_s
         found[number] = replace(found[number], time_s=found[number].order_s + zone_s - main_s, utc_offset_s=zone_s)
     return found

@@ -9,7 +9,7 @@ from support import offsets
 from semsync_plugin import Outputs
 from semsync_plugin.catalog.files import Entry
 from semsync_plugin.media.metadata import Kind, Metadata
-from semsync_plugin.pipeline import captures
+from semsync_plugin.pipeline import captures, copies
 
 LOOKS = {1: b"\0\x3c\0\0", 2: b"\0\0\0\x3c"}  # two that are nothing alike
 
@@ -62,14 +62,14 @@ def test_a_live_photo_moves_as_one(catalog, party, folder):
 
 
 def test_a_copy_that_a_messenger_stripped_and_shrank_lies_with_its_original(catalog, party, folder):
-    shots, copies = shots_of(party, "traveller"), {}
+    shots, sent = shots_of(party, "traveller"), {}
     (folder / "friend").mkdir()
     for shot, name in zip(shots, ("IMG-20250620-WA0004.jpg", "forwarded.jpg", "IMG_20250620_101500.jpg"), strict=False):
         Image.open(shot.path).resize((560, 420)).save(folder / "friend" / name, quality=75)
-        copies[folder / "friend" / name] = folder / "traveller" / shot.path.name
+        sent[folder / "friend" / name] = folder / "traveller" / shot.path.name
     catalog.sync(folder)
     files, how = by_path(catalog), placed_by(catalog)
-    for copy, original in copies.items():
+    for copy, original in sent.items():
         assert (files[copy].time, files[copy].subevent, how[copy]) == (
             files[original].time,
             files[original].subevent,
@@ -92,3 +92,31 @@ def test_files_with_no_time_are_placed_by_look_within_their_day_and_move_no_cloc
         assert (how[path], files[path].clock_status, bool(files[path].subevent)) == ("look", "likely", True)
         assert abs(files[path].time - shot.true_time) < timedelta(minutes=15)
     assert (how[other_day], files[other_day].time, files[other_day].subevent) == ("day", datetime(2025, 1, 1), None)
+
+
+@pytest.mark.parametrize(
+    ("original", "other", "copied"),
+    [
+        ("IMG_1.HEIC", entry(2, "Export/IMG_1.jpg", Kind.PHOTO), True),
+        ("IMG_1.HEIC", entry(2, "IMG_2.jpg", Kind.PHOTO), False),
+        ("IMG_1.HEIC", entry(2, "2024/IMG_1.jpg", Kind.PHOTO, 90000.0), False),
+        ("a.jpg", entry(2, "a-edited.jpg", Kind.PHOTO, look=2), True),
+        ("a(1).jpg", entry(2, "a-bearbeitet(1).jpg", Kind.PHOTO, None, look=2), True),
+        ("a.jpg", entry(2, "a-edited(1).jpg", Kind.PHOTO, None, look=2), False),
+        ("a.jpg", entry(2, "other/a-edited.jpg", Kind.PHOTO, None, look=2), False),
+        ("a.jpg", entry(2, "a-mix.jpg", Kind.PHOTO, 90000.0, look=2), False),
+    ],
+)
+def test_an_export_or_an_edit_is_known_by_its_name(original, other, copied):
+    lead = entry(1, original, Kind.PHOTO)
+    assert copies.renditions([other, lead], LOOKS) == ({2: lead} if copied else {})
+
+
+def test_takeouts_edited_copy_lies_with_its_original_though_no_zone_is_known(catalog, party, event):
+    shot = shots_of(party, "guest")[0]
+    photo = retake(shot, event / "a.jpg", shot.true_time, ("Apple", "iPhone 6"))
+    edited = retake(shots_of(party, "latecomer")[-1], event / "a-edited.jpg")
+    (event / "a.jpg.json").write_text('{"title": "a.jpg", "photoTakenTime": {"timestamp": "1749895200"}}')
+    catalog.sync(event)
+    files = by_path(catalog)
+    assert (files[edited].time, files[edited].placed_by) == (files[photo].time, "copy")
