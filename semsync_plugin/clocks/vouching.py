@@ -24,6 +24,7 @@ _PHONE_MODEL = re.compile(
     re.IGNORECASE,
 )
 GPS_ERROR_S, _GPS_SPAN_S = 5.0, 5 * MINUTE
+_GPS_ERA_S = 1024 * 7 * DAY  # the count of weeks comes round, and old receivers then give dates this much too early
 _POSITIONS = 50  # of a clock, looked up
 _BEHIND_S, _STRAYS = 300 * DAY, 2
 _FIRST_DIGITAL_YEAR = 1995
@@ -74,6 +75,9 @@ def assess(
     clocks = []
     for n, (photos, middle_s) in enumerate(zip(photos_by_clock, middles_s, strict=True)):
         clock = _assess(photos, middle_s if borne_out[n] else latest_s, n in named)
+        if any(abs(other_s - middle_s - _GPS_ERA_S) < 30 * DAY for other_s in middles_s):
+            # It may have set itself by a receiver that is an era out.
+            clock = replace(clock, vouch=Vouch.NONE, gps_s=None)
         clocks.append(replace(clock, aside=n in aside, oddities=clock.oddities + (middle_s < usual_s - _BEHIND_S)))
     # A camera's tag is too often forgotten to say which zone a phone was showing.
     telling = [c for c in clocks if c.vouch or c.place_zone_s is not None or c.gps_s is not None]
@@ -142,9 +146,11 @@ def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
     unchecked = phone or named or stamped_s is not None or gps_zone_s is None
     gps_s = None if unchecked else _gps_error_s(photos, gps_zone_s or 0)
     factory_date = factory_date and gps_s is None
+    # A clock that equals its stamps away from Greenwich either keeps UTC or writes its own time into them.
+    stamps_vouch = stamped_s is not None and bool(stamped_s or not gps_zone_s)
     return Clock(
         files=len(photos),
-        vouch=Vouch.GPS if stamped_s is not None else Vouch.PHONE if phone else Vouch.NONE,
+        vouch=Vouch.GPS if stamps_vouch else Vouch.PHONE if phone else Vouch.NONE,
         utc_offset_s=zone_s if gps_s is None else gps_zone_s,
         factory_date=factory_date,
         restarts=bool(factory_date and to_datetime(own.min()).day == 1 and just_on >= max(3, len(own) / 10)),
@@ -163,7 +169,7 @@ def _gps_error_s(photos: Sequence[Metadata], zone_s: int) -> float | None:
     stamped = {
         p.gps_utc_s: p.gps_utc_s + (zone_s if p.utc_offset_s is None else p.utc_offset_s) - p.recorded_s
         for p in photos
-        if p.gps_utc_s and p.recorded_s is not None
+        if p.gps_utc_s and p.recorded_s is not None and not _impossible(p.gps_utc_s)
     }
     if len(stamped) < zones.MIN_STAMPS:
         return None
@@ -171,7 +177,10 @@ def _gps_error_s(photos: Sequence[Metadata], zone_s: int) -> float | None:
     # A stale fix only ever lies behind, so the fresh ones are those at the top.
     fresh = np.abs(errors_s - np.quantile(errors_s, 0.8, method="nearest")) <= GPS_ERROR_S
     steady = fresh.sum() >= max(zones.MIN_STAMPS, len(fresh) / 2) and np.ptp(at_s[fresh]) >= _GPS_SPAN_S
-    return round(float(np.median(errors_s[fresh])), 1) if steady else None
+    error_s = float(np.median(errors_s[fresh]))
+    # The stamps' date may be the wrong one: the local day with the time in UTC, or a day of the era before.
+    misdated = abs(abs(error_s) - DAY) < 15 * MINUTE or abs(error_s + _GPS_ERA_S) < 2 * DAY
+    return round(error_s, 1) if steady and not misdated else None
 
 
 def _commonest(zones_s: Iterable[int | None], share: float = 0.0) -> int | None:

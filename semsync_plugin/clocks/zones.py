@@ -71,7 +71,7 @@ def filled_in(photos: Sequence[Metadata], counters: Sequence[int | None], phone:
 def _nearest_with_a_zone(photos: Sequence[Metadata], zones_s: Sequence[int | None]) -> list[int]:
     """For each photo, the index of the nearest in time that has one: its own if it has, or if none has."""
     times_s = np.array([photo.recorded_s for photo in photos], float)
-    order = np.lexsort(([zone_s or 0 for zone_s in zones_s], times_s))
+    order = np.lexsort((np.array([zone_s or 0 for zone_s in zones_s]), times_s))
     known = np.array([i for i in order if zones_s[i] is not None and not photos[i].in_utc], int)
     others = known[nearest(times_s[known], times_s)] if len(known) else range(len(photos))
     return [int(other) if zones_s[own] is None else own for own, other in enumerate(others)]

@@ -14,11 +14,13 @@ from ..matching import looks
 from ..media.metadata import Kind, TimeSource
 from ..records import PlacedBy
 from ..shots import Shots
-from ..times import DAY
-from . import bodies, captures, copies, embedding, galleries, hand
+from ..times import DAY, to_datetime
+from . import bodies, captures, copies, embedding, galleries, hand, lending
 from .job import Job
-from .readings import Reading, clock_time_s, lend_zones
+from .readings import Reading, clock_time_s
 from .said import Said
+
+_BATCH = 3
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ def gather(
         copied = find([entry for entry in entries if entry.id not in follows], stored_looks)
         follows |= {number: (original.id, PlacedBy.COPY) for number, original in copied.items()}
     dated = [entry for entry in entries if entry.id not in follows and _clocked(entry)]
+    dated = _without_batches(dated)
     named = galleries.named(dated, said.reference) if said.reference else set()
     found = bodies.by_clock(dated, said.settings)
     originals = copies.sort_out([body.entries for body in found], stored_looks, named)
@@ -58,7 +61,8 @@ def gather(
     kept = [(body, own) for body, own in zip(found, originals.evidence, strict=True) if own]
     aside = {number for number, (body, _) in enumerate(kept) if body.aside}
     clocks = vouching.assess([[entry.metadata for entry in own] for _, own in kept], _named_clocks(kept, named), aside)
-    zoned, clocks = lend_zones([body for body, _ in kept], clocks)
+    tagged = {entry.id for entry in dated if entry.metadata.utc_offset_s is not None and not entry.metadata.in_utc}
+    zoned, clocks = lending.lend_zones([body for body, _ in kept], clocks, tagged)
     kept = [(body, _as_in(body, own)) for body, (_, own) in zip(zoned, kept, strict=True)]
     readings = {}
     for number, (body, own) in enumerate(kept):
@@ -79,6 +83,19 @@ def _as_in(body: bodies.Body, entries: Sequence[Entry]) -> list[Entry]:
 
 def _clocked(entry: Entry) -> bool:
     return entry.metadata.recorded_s is not None and (entry.metadata.precision_s or 0) < DAY
+
+
+def _without_batches(entries: Sequence[Entry]) -> list[Entry]:
+    """Scans and exports are often all given one date, at a midnight or noon that no clock showed.
+
+    The 1st of January is left, as it is where a camera restarts.
+    """
+    pictures = defaultdict(set)
+    for entry in entries:
+        time_s = entry.metadata.recorded_s or 0.0
+        if time_s % (DAY / 2) == 0 and to_datetime(time_s).timetuple().tm_yday > 1:
+            pictures[entry.gallery_id, entry.metadata.recorded_s].add(entry.picture_id)
+    return [e for e in entries if len(pictures.get((e.gallery_id, e.metadata.recorded_s), ())) < _BATCH]
 
 
 def _root(number: int, follows: Mapping[int, tuple[int, PlacedBy]]) -> int:

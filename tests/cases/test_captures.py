@@ -120,3 +120,14 @@ def test_takeouts_edited_copy_lies_with_its_original_though_no_zone_is_known(cat
     catalog.sync(event)
     files = by_path(catalog)
     assert (files[edited].time, files[edited].placed_by) == (files[photo].time, "copy")
+
+
+def test_scans_that_were_all_given_one_time_are_known_to_the_day(catalog, party, event):
+    for shot in shots_of(party, "photographer"):
+        retake(shot, event / "anna" / shot.path.name, shot.true_time, ("Apple", "iPhone 15"))
+    shots, midnight = shots_of(party, "traveller")[::3], datetime(2025, 6, 14)
+    scans = {retake(s, event / "lab" / s.path.name, midnight, ("Noritsu", "QSS")): s.true_time for s in shots}
+    catalog.sync(event)
+    files = by_path(catalog)
+    assert {(files[path].placed_by, files[path].clock_status) for path in scans} == {("look", "likely")}
+    assert sum(abs(files[path].time - time) < timedelta(minutes=15) for path, time in scans.items()) > len(scans) / 2

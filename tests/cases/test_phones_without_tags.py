@@ -74,3 +74,13 @@ def test_a_cameras_forgotten_tag_does_not_give_its_zone_to_a_video_in_utc(catalo
     catalog.sync(event)
     file = by_path(catalog)[video]
     assert (file.clock_status, file.time.isoformat()) == ("unsynced", "2025-06-14T18:00:00+00:00")
+
+
+def test_just_across_a_border_it_keeps_the_zone_that_the_other_phones_keep(catalog, party, event):
+    truth, spain, portugal = {}, (41.5, -6.1), (41.49, -6.4)
+    for who, device, zoned in (("photographer", PHONE, True), ("traveller", OLD_PHONE, False)):
+        for shot in shots_of(party, who):
+            time, place = shot.true_time.replace(tzinfo=PARIS), portugal if shot.part == 2 else spain
+            truth[retake(shot, event / who / shot.path.name, time if zoned else wall(time), device, place)] = time
+    catalog.sync(event)
+    assert_shown(catalog, truth)

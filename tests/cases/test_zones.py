@@ -102,3 +102,25 @@ def test_a_takeout_instant_is_shown_in_the_events_zone(catalog, party, event):
     path.with_suffix(".jpg.json").write_text(f'{{"title": "scan.jpg", "photoTakenTime": {{"timestamp": "{stamp}"}}}}')
     catalog.sync(event)
     assert shown(catalog, {path: instant(late)}) == [2]
+
+
+@pytest.mark.parametrize("stamps_off", [timedelta(days=1), timedelta(weeks=-1024)])
+def test_stamps_with_a_wrong_date_move_nothing(catalog, party, event, stamps_off):
+    shots = shots_of(party, "traveller")[:8]
+    for shot in shots:
+        retake(shot, event / shot.path.name, shot.true_time, CANON, PARIS, instant(shot) + stamps_off)
+    catalog.sync(event)
+    assert [file.time.replace(tzinfo=None) for file in catalog.query()] == [shot.true_time for shot in shots]
+
+
+@pytest.mark.parametrize(("hours", "back"), [(0, timedelta()), (2, timedelta(weeks=1024))], ids=["UTC", "old era"])
+def test_a_camera_that_its_receiver_has_set_wrongly_moves_no_phone(catalog, party, event, hours, back):
+    truth = {}
+    for shot in shots_of(party, "guest"):
+        truth[retake(shot, event / "anna" / shot.path.name, instant(shot), PIXEL)] = instant(shot)
+    for shot in shots_of(party, "traveller"):
+        path, time = event / "ben" / shot.path.name, instant(shot)
+        truth[retake(shot, path, wall(shot, hours) - back, CANON, PARIS, time - back)] = time
+    catalog.sync(event)
+    assert set(shown(catalog, truth)) == {2}
+    assert statuses(catalog) == {"anna": "reference", "ben": "synced"}
