@@ -43,3 +43,14 @@ def test_a_camera_that_was_reset_twice_gets_an_offset_for_each_run(catalog, part
         truth[retake(shot, event / "traveller" / f"IMG_{number:04}.JPG", time, CANON)] = shot.true_time
     catalog.sync(event)
     assert max(errors_s(catalog, truth)) < 30
+
+
+def test_the_same_hall_on_the_next_day_gives_no_offset(catalog, party, event):
+    hall, truth = sorted((shot for shot in party.shots if shot.part == 0), key=lambda shot: shot.true_time), {}
+    for shot in hall[: len(hall) // 2]:
+        retake(shot, event / "anna" / shot.path.name, shot.true_time, PHONE)
+    for shot in hall[len(hall) // 2 + 2 :]:
+        time = shot.true_time + timedelta(days=1)
+        truth[retake(shot, event / "ben" / shot.path.name, time, CANON)] = time
+    catalog.sync(event)
+    assert (statuses(catalog)["ben"], max(errors_s(catalog, truth))) == ("unsynced", 0)
