@@ -53,6 +53,8 @@ def verdict(clock: GalleryClock) -> str:
             said = f"is left as recorded; a weak guess is that it is {clock_error(clock.guess_s)}."
         case ClockStatus.UNSYNCED:
             said = "is left as recorded."
+        case ClockStatus.MANUAL:
+            said = f"is {clock_error(clock.offset_s)}."
         case _:
             said = f"is {clock_error(clock.offset_s)}{evidence}."
     return " ".join(filter(None, (said, clock.note, *(_stretch(s, len(clock.stretches)) for s in clock.stretches))))

@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-from collections import defaultdict
 from contextlib import closing
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -51,19 +50,14 @@ def test_every_setting_and_hook_is_documented():
 
 
 def test_every_table_view_and_column_is_documented(tmp_path):
-    rows = defaultdict(set)
-    for line in manual().splitlines():
-        if line.startswith("| `"):
-            rows[line.split("`")[1]] |= named(line)
+    rows = {line.split("`")[1]: named(line) for line in page("catalog").splitlines() if line.startswith("| `")}
     with Catalog(tmp_path / "catalog.db") as catalog, closing(sqlite3.connect(catalog.path)) as db:
         columns = db.execute(
             """SELECT own.name, columns.name FROM sqlite_master own, pragma_table_info(own.name) columns
             WHERE own.type IN ('table', 'view') AND own.name != 'sqlite_sequence'"""
         ).fetchall()
     assert [(table, column) for table, column in columns if column not in rows.get(table, ())] == []
-    assert {line.split("`")[1] for line in page("catalog").splitlines() if line.startswith("| `")} <= dict(
-        columns
-    ).keys()
+    assert rows.keys() == dict(columns).keys()
 
 
 def test_the_python_api_is_documented():
