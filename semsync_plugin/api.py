@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -12,7 +12,7 @@ from .catalog import clocks, database, events, locks, notices, queries, summarie
 from .catalog.events import Event
 from .choices import Choice, Decision, Explanation
 from .deciding import finding
-from .errors import HostOffline, SemsyncError
+from .errors import SemsyncError
 from .language import words
 from .pipeline.settings import EVERY_S, Outputs, Progress, Settings, Timing
 from .records import (
@@ -99,9 +99,7 @@ class Catalog:
             return reports
 
         with locks.watching(self.path):
-            with suppress(HostOffline):  # a cluster may come up later, and each update that needs it will say so
-                run.workers.check(run.settings)
-                run.workers.load()  # now, so that the first upload does not wait for it
+            run.workers.stand_by(run.settings)
             Watcher(self._db, roots, each, outputs.albums, timing or Timing(), update).run(stop or threading.Event())
 
     def sync_host(
@@ -321,8 +319,7 @@ class Catalog:
             raise SemsyncError("Album folders and sidecars need the originals, which a host's server keeps.")
         run = self._run([], False, settings, outputs or Outputs(), progress)
 
-        with suppress(HostOffline) if patient else nullcontext():  # a watcher waits for its cluster
-            run.workers.check(run.settings)
+        (run.workers.stand_by if patient else run.workers.check)(run.settings)
 
         def update() -> list[EventReport]:
             with self._alone(run.progress), host.sources(self._db) as sources:

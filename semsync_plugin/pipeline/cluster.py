@@ -1,11 +1,13 @@
 """An executor on a Dask cluster, whose tasks fail with a clear error if the cluster is gone."""
 
+import asyncio
+import logging
 import pickle
 import threading
 import time
 import uuid
 import warnings
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
@@ -28,6 +30,10 @@ PATIENCE_S = 60.0  # within a run, for the scheduler's answer, and for a worker 
 _LOOK_EVERY_S = 1.0
 _DEADLY = "the cluster's workers died again and again on one task, perhaps for want of memory"
 warnings.filterwarnings("ignore", "Sending large graph", module=r"distributed\.client")  # a large photo
+for _name in ("distributed.client", "distributed.batched"):  # their tracebacks would bury a lost scheduler's error
+    logging.getLogger(_name).addFilter(
+        lambda record: not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError | OSError))
+    )
 
 
 class ClusterOffline(HostOffline):
@@ -100,10 +106,13 @@ class Cluster(ThreadPoolExecutor):
 
     def _deliver(self, client: Any, parcel: bytes, placing: dict[str, object]) -> bytes:
         try:
-            future = client.get_executor(**placing).submit(pickle.loads, parcel, key=f"semsync-{uuid.uuid4().hex}")
-            while not wait([future], self._watch(client)).done:
-                pass
-            return bytes(future.result())
+            self._watch(client)  # also so that workers which join get their share
+            # Not through Dask's own executor, which logs a traceback for each task that a lost connection cuts off.
+            sent = client.submit(pickle.loads, parcel, key=f"semsync-{uuid.uuid4().hex}", **placing)
+            future = asyncio.run_coroutine_threadsafe(_awaited(sent), client.loop.asyncio_loop)
+            while not wait([future], _LOOK_EVERY_S).done:
+                self._watch(client)
+            return future.result()
         except ClusterOffline:
             raise
         except KilledWorker:
@@ -118,8 +127,8 @@ class Cluster(ThreadPoolExecutor):
                 raise self._lost(client) from error
             raise
 
-    def _watch(self, client: Any) -> float:
-        """Raises if waiting is of no use, and else says for how long to wait."""
+    def _watch(self, client: Any) -> None:
+        """Raises if waiting is of no use."""
         if time.monotonic() > self._looked_s + _LOOK_EVERY_S and self._looking.acquire(blocking=False):
             try:
                 self._look(client, PATIENCE_S)
@@ -127,7 +136,6 @@ class Cluster(ThreadPoolExecutor):
                 self._looking.release()
         if self._client is not client:
             raise ClusterOffline(self._trouble)
-        return _LOOK_EVERY_S
 
     def _look(self, client: Any, patience_s: float) -> bool:
         """Whether there are workers."""
@@ -153,3 +161,7 @@ class Cluster(ThreadPoolExecutor):
             with suppress(Exception):
                 client.close(timeout=_LOOK_EVERY_S)
         return ClusterOffline(self._trouble)
+
+
+async def _awaited(outcome: Awaitable[bytes]) -> bytes:
+    return await outcome

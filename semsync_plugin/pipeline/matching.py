@@ -43,8 +43,11 @@ def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entri
     source = {entry.picture_id: entry for entry in entries}
     wanted = features.missing(job.db, extractor, sorted(source))
     describe = partial(reading.describe, job.workers, describer, job.source)
-    found = job.workers.fetch(describe, [source[picture] for picture in wanted])
-    for picture, data in job.track("Looking closer", zip(wanted, found, strict=True), len(wanted)):
+
+    def described() -> Iterator[tuple[int, bytes | None]]:  # it starts once the stage has been announced
+        yield from zip(wanted, job.workers.fetch(describe, [source[picture] for picture in wanted]), strict=True)
+
+    for picture, data in job.track("Looking closer", described(), len(wanted)):
         if data is None:
             job.complete = False
         else:

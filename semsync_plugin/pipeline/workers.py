@@ -1,5 +1,6 @@
 """Where the computing happens. Workers compute and return; they never touch the catalog."""
 
+import logging
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from ..errors import SemsyncError
+from ..errors import HostOffline, SemsyncError
 from ..media import photos
 from . import scan
 from .allowance import Allowance
@@ -21,11 +22,12 @@ from .settings import Settings
 if TYPE_CHECKING:
     from .cluster import Cluster
 
+log = logging.getLogger("semsync")
 _K = TypeVar("_K")
 _T = TypeVar("_T")
 _R = TypeVar("_R")
 MAX_SENT_BYTES = 128 << 20  # of one file. Sending a larger one would cost the writer more than decoding it
-_HELD_BYTES = 256 << 20  # of all the files that are on their way to a cluster
+_HELD_BYTES = 128 << 20  # of all the files that are on their way to a cluster
 _TASKS_A_SLOT = 4  # in flight, so that a worker that finishes one finds the next waiting
 _FILES_A_SLOT, _FILES_AHEAD = 32, (128, 1024)  # enough to keep decoding while torch is imported
 
@@ -69,6 +71,14 @@ class Workers:
             self.devices()
         if settings.method_options.gpu_sift and self.devices() != {"cuda"}:
             raise SemsyncError(NO_GPU_FOR_SIFT)
+
+    def stand_by(self, settings: Settings) -> None:
+        """For a watcher: `check` and `load`, so that the first upload does not wait. Its cluster may come up later."""
+        try:
+            self.check(settings)
+            self.load()
+        except HostOffline as error:
+            log.warning("%s", error)
 
     def load(self) -> None:
         """Have the workers load the model now, and not with their first picture."""

@@ -17,6 +17,7 @@ from dask_cluster import DaskCluster, covered
 from PIL import Image
 from publishing import eventually
 from sounds import RATE_HZ, chatter, heard
+from standin import StandIn
 
 from semsync_plugin import Catalog, SemsyncError, Settings, State, Timing
 from semsync_plugin.cli import main
@@ -98,6 +99,7 @@ def test_a_cluster_from_its_start_to_its_loss(tmp_path, monkeypatch):
         for step in (
             without_workers_it_is_refused,
             it_gives_what_a_local_run_gives,
+            immichs_previews_go_there_too,
             workers_that_differ_are_refused,
             a_bad_file_costs_only_itself,
             a_large_file_is_read_beside_the_writer,
@@ -106,6 +108,13 @@ def test_a_cluster_from_its_start_to_its_loss(tmp_path, monkeypatch):
         ):
             with monkeypatch.context() as patch:
                 step(farm, catalog, patch)
+
+
+def disable_the_writer(patch):
+    """It can neither compute nor decode."""
+    for name in ("network", "device"):
+        patch.setattr(Machine, name, None)
+    patch.setattr("semsync_plugin.pipeline.isolation.Processes.run", None)
 
 
 def without_workers_it_is_refused(farm, catalog, patch):
@@ -133,10 +142,22 @@ def it_gives_what_a_local_run_gives(farm, catalog, patch):
     with Catalog(farm.home / "local.db") as local:
         expected = list(outcomes(local, Settings(device="cpu")))
     farm.wait_for_workers(2)
-    for name in ("network", "device"):  # the writer neither computes nor decodes
-        patch.setattr(Machine, name, None)
-    patch.setattr("semsync_plugin.pipeline.isolation.Processes.run", None)
+    disable_the_writer(patch)
     assert list(outcomes(catalog, farm.settings)) == expected
+
+
+def immichs_previews_go_there_too(farm, _, patch):
+    disable_the_writer(patch)
+    with StandIn(3, validate=False) as server:
+        album = server.album(user := server.user("guest"), "Fair", [], [])
+        for shot in farm.shots[:2]:
+            server.upload(user, shot.path, album)
+        keys, path = server.keys_file(farm.home / "keys.toml", server.key(user)), farm.home / "immich.db"
+        command = ["immich", "sync", "Fair", "--keys", keys, "--catalog", path, "--scheduler", farm.address]
+        done = CliRunner().invoke(main, [*map(str, command), "--device", "cpu"], catch_exceptions=False)
+    assert done.exit_code == 0, done.stderr
+    with Catalog(path) as catalog:
+        assert [file.subevent is not None for file in catalog.query()] == [True, True]
 
 
 def workers_that_differ_are_refused(farm, _, patch):
@@ -213,15 +234,16 @@ def the_watcher_outlasts_the_scheduler(farm, catalog, patch):
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:port", "smoke://127.0.0.1:0"])
-def test_an_address_that_is_none_is_refused(address, catalog, folder):
-    with pytest.raises(SemsyncError, match="like tcp://HOST:8786"):
-        catalog.sync(folder, settings=Settings(scheduler=address))
+def test_an_address_that_is_none_is_refused(address, tmp_path):
+    with Catalog() as catalog, pytest.raises(SemsyncError, match="like tcp://HOST:8786"):
+        catalog.sync(tmp_path, settings=Settings(scheduler=address))
 
 
-def test_without_dask_the_extra_is_named(catalog, folder, monkeypatch):
+def test_without_dask_the_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, cluster.__name__)
     monkeypatch.delattr("semsync_plugin.pipeline.cluster")
-    with pytest.raises(SemsyncError, match=r"\[cluster\]"):
-        catalog.sync(folder, settings=Settings(scheduler="127.0.0.1:0"))
-    assert catalog.sync(folder, settings=Settings(scheduler=" "))[0].files
+    with Catalog() as catalog:
+        with pytest.raises(SemsyncError, match=r"\[cluster\]"):
+            catalog.sync(tmp_path, settings=Settings(scheduler="127.0.0.1:0"))
+        assert catalog.sync(tmp_path, settings=Settings(scheduler=" "))[0].files == 0
