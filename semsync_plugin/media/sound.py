@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +21,10 @@ _SLACK_S, _PATIENCE, _JUMP_S = 0.008, 12, 0.1
 _LONGEST_GAP_S = 120  # further off, the timestamp is damaged, and the frame is dropped
 
 
-def read(path: Path, rate_hz: int) -> Iterator[Samples]:
+def read(source: Path | BinaryIO, rate_hz: int) -> Iterator[Samples]:
     """Pieces of a few seconds, with silence wherever the track has a gap. There are none without a track."""
     done, early, last = 0, 0, video_files.MAX_DURATION_S * rate_hz
-    with video_files.opened(path) as movie:
+    with video_files.opened(source) as movie:
         for start_s, samples in _pieces(movie, rate_hz):
             if start_s is not None:
                 start = round(start_s * rate_hz)

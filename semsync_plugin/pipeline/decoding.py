@@ -84,7 +84,7 @@ def sound_print(upload: Upload) -> bytes | None:
     from ..matching import sound_prints
 
     with _guarded(upload):
-        found = sound_prints.extract(sound.read(movie_of(upload), sound_prints.RATE_HZ))  # type: ignore[arg-type]
+        found = sound_prints.extract(sound.read(movie_of(upload), sound_prints.RATE_HZ))
     return found.to_bytes() if found else None
 
 
