@@ -10,9 +10,10 @@ from ..catalog.files import Entry
 from ..catalog.results import Placement, Results
 from ..clocks.status import ClockStatus, Solution
 from ..matching import looks
+from ..matching.connections import Connection
 from ..records import PlacedBy
 from ..subevents.segmentation import Timeline
-from . import evidence, methods, overruling, regrouping, strays, timeline, verdicts
+from . import anchoring, evidence, methods, overruling, regrouping, strays, timeline, verdicts
 from .job import Job
 from .said import Said
 
@@ -21,8 +22,11 @@ def solve(job: Job, entries: Sequence[Entry], said: Said) -> Results:
     found, stored_looks = evidence.load(job, entries, said)
     usable = [entry for entry in entries if entry.picture_id in stored_looks]
     method = methods.load(job.settings.method)
-    solution, connections = method.estimate(job, found) if found.clocks else (Solution([], 0, True, None), [])
-    solution, stretch_of = overruling.as_set(found, solution, timeline.stretches(found, solution))
+    solved, connections = _set_clocks(job, found)
+    if anchoring.in_doubt(solved):
+        apart, _ = evidence.load(job, entries, replace(said, same_moment=()))
+        solved = anchoring.restored(solved, _set_clocks(job, apart)[0])
+    solution, stretch_of = solved.solution, solved.stretch_of
     placed = timeline.place(overruling.as_witnesses(found), solution, stretch_of)
     galleries, placed = verdicts.describe(entries, found, solution, stretch_of, placed)
     placed, beside = _place_the_rest(usable, found, solution, placed, stored_looks)
@@ -43,6 +47,14 @@ def solve(job: Job, entries: Sequence[Entry], said: Said) -> Results:
     subevents = regrouping.regroup(subevents, said.merges, [beside.get(n, n) for n in said.splits], rank)
     names = regrouping.names(subevents, said.names)
     return Results(connections, galleries, placed, subevents, solution.anchored, names)
+
+
+def _set_clocks(job: Job, found: evidence.Evidence) -> tuple[anchoring.Solved, list[Connection]]:
+    method = methods.load(job.settings.method)
+    solution, connections = method.estimate(job, found) if found.clocks else (Solution([], 0, True, None), [])
+    return anchoring.Solved(
+        found, *overruling.as_set(found, solution, timeline.stretches(found, solution))
+    ), connections
 
 
 def _place_the_rest(
