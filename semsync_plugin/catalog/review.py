@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from ..times import DAY
+
 _TILE = {
     "id": "files.id",
     "version": "substr(sha256, 1, 12)",  # in its addresses, so that a browser may keep what it has fetched
@@ -72,6 +74,19 @@ def connections(db: Database, event_id: int) -> list[dict]:
             [event_id],
         )
     )
+
+
+def clockless(db: Database, event_id: int) -> set[int]:
+    """The galleries with no clock to set: their files carry no time of day, or take another file's."""
+    rows = db.execute(
+        """SELECT id FROM galleries WHERE event_id = ? AND NOT EXISTS (
+            SELECT 1 FROM files LEFT JOIN placements ON file_id = files.id WHERE gallery_id = galleries.id
+            AND files.recorded_s IS NOT NULL AND coalesce(files.precision_s, 0) < ?
+            AND coalesce(placed_by, '') NOT IN ('copy', 'capture')
+        )""",
+        [event_id, DAY],
+    )
+    return {number for (number,) in rows}
 
 
 def stored(db: Database, file_id: int) -> Stored | None:

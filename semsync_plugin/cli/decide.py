@@ -43,10 +43,13 @@ def _verb(*arguments: str, **command: Any) -> Callable[[Callable[..., choices.Ch
                 ]
                 decision = catalog.decide(choose(catalog, *values), advance)
                 clocks = [clock for clock in catalog.clocks(decision.event) if clock.id in decision.galleries]
+                alone = [file for n in decision.files for file in catalog.query(f"id:{n}", "placed_by:hand")]
                 watched = catalog.watched
             click.secho(printable(f"Decision {decision.id}: {decision.text}"), bold=True)
             for clock in clocks:
                 click.echo(printable(f"{wording.gallery(clock.contributor, clock.camera)} {wording.verdict(clock)}"))
+            for file in alone if decision.kind in ("same", "taken") else ():
+                click.echo(printable(f"{file.path.name} alone is placed at {file.time:%Y-%m-%d %H:%M:%S}."))
             _say_who_publishes(watched)
 
         made = click.option("--event", metavar="EVENT", help="Where to look for the names.")(options.catalog(run))

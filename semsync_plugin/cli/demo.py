@@ -54,11 +54,11 @@ def demo(folder: Path | None, catalog_path: Path | None, **settings: Any) -> Non
         ]
         tables.show_table(("Contributor", "Planted", "Found", "Difference"), rows)
         if folder or catalog_path:
-            click.echo(
-                printable(f"Next: semsync query contributor:traveller --catalog {shlex.quote(str(catalog.path))}")
-            )
+            where = printable(f"--catalog {shlex.quote(str(catalog.path))}")
+            click.echo(f"Next: semsync serve {where}\n  or: semsync query contributor:traveller {where}")
         else:
             click.echo("Next, with your own photos in a sub-folder for each person: semsync sync FOLDER")
+            click.echo("Then see the result, and correct it, in your browser: semsync serve")
 
 
 COMMANDS = [demo]

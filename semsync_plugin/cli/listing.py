@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ..language.words import QueryError
+from ..catalog import spelling
+from ..language.words import QueryError, given
 from ..records import EventSummary, File, GalleryClock, GalleryConnection, SubEvent
 from ..text import printable
 from . import formats, options
@@ -91,7 +92,10 @@ def query(terms: tuple[str, ...], catalog_path: Path | None, **flags: bool) -> N
             files = catalog.query(*terms)
         except QueryError as error:
             raise click.ClickException(_pointed(error)) from error
+        advice = None if files or chosen else spelling.advice(given(terms), catalog.clocks())
     _list(files, File, chosen)
+    if advice:
+        click.secho(printable(advice), fg="yellow", err=True)
 
 
 def show(records: Sequence, as_json: bool) -> None:

@@ -3,9 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich import progress as rich
-from rich.console import Console
-
 from ..pipeline.settings import Progress
 from ..text import printable
 
@@ -13,6 +10,9 @@ from ..text import printable
 @contextmanager
 def bars() -> Iterator[Progress]:
     """A bar for the current stage on a terminal; elsewhere, one line as each stage starts."""
+    from rich import progress as rich  # not above: every command loads this module
+    from rich.console import Console
+
     console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
     columns = rich.TextColumn("{task.description}", markup=False), rich.BarColumn(), rich.MofNCompleteColumn()
     display = rich.Progress(

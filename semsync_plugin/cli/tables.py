@@ -4,15 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 import click
-from rich import box
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
 
 from .. import wording
 from ..errors import SemsyncError
 from ..hosts.names import is_dated
+from ..pipeline import notes
 from ..records import (
     Change,
     EventReport,
@@ -111,6 +107,11 @@ def show_records(records: Sequence) -> None:
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box  # slow to load, and a query's list does without it
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
     columns = (Column(name, justify="right" if name in _NUMBERS else "left", overflow="fold") for name in headings)
     table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
     status = headings.index("Status") if "Status" in headings else None
@@ -127,6 +128,10 @@ def _clocks(clocks: Sequence[GalleryClock]) -> None:
         (f"{wording.gallery(c.contributor, c.camera)} {wording.verdict(c)}", c.files, c.clock_status) for c in clocks
     ]
     show_table(("Clock", "Files", "Status"), rows)
+    if any(clock.note == notes.UNANCHORED for clock in clocks):
+        click.echo("Name the right clock with --reference, or on the page of semsync serve.")
+    elif any(clock.note == notes.UNMATCHED or clock.clock_status == "likely" for clock in clocks):
+        click.echo("To settle a clock that is in doubt, use semsync serve or semsync decide.")
 
 
 def _connections(connections: Sequence[GalleryConnection]) -> None:
@@ -164,9 +169,17 @@ def _files(files: Sequence[File]) -> None:
 
 def _padded(column: Sequence[str]) -> list[str]:
     shown = {text: printable(text) for text in set(column)}
-    widths = {text: len(safe) if safe.isascii() else cell_len(safe) for text, safe in shown.items()}
+    widths = {text: _width(safe) for text, safe in shown.items()}
     widest = max(widths.values())
     return [shown[text] + " " * (widest - widths[text]) for text in column]
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
 
 
 def _time(file: File) -> str:

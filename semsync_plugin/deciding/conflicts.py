@@ -13,19 +13,20 @@ from statistics import median
 from sqlite_utils import Database
 
 from .. import wording
-from ..catalog import features, files, sidecars
+from ..catalog import clocks, features, files, sidecars
 from ..catalog.decisions import Row
 from ..catalog.events import Event
 from ..clocks.vouching import usual_zone_s
 from ..errors import SemsyncError
 from ..media.metadata import Kind
 from ..pipeline import evidence, hand
-from ..times import MINUTE, to_seconds, zone_of
+from ..times import to_seconds, zone_of
 from . import standing
 from .anchors import Present
 from .describing import cited
+from .refusing import PIN_SLACK_S, TIME_SLACK_S, check_confirmed, check_seams, refusal
 
-PIN_SLACK_S, TIME_SLACK_S, _ROUNDING_S = 2 * MINUTE, MINUTE, 1.0
+_ROUNDING_S = 1.0
 _TRUE_TIME = ("true time", 0)
 Node = tuple[str, int]
 
@@ -44,7 +45,7 @@ class _Tie:
 def check(db: Database, event: Event, extractor: str, present: Present, rows: Sequence[Row], new: Row) -> None:
     """`rows` are the decisions that stay."""
     if new.kind in ("merge", "split"):
-        _check_seams(present, rows, new)
+        check_seams(present, rows, new)
     elif new.kind != "rename":
         said = standing.said(rows, present, sidecars.corrections(db, event))
         moments = files.moments(db, present.entries)
@@ -52,20 +53,8 @@ def check(db: Database, event: Event, extractor: str, present: Present, rows: Se
         usable, moments = ([e for e in own if e.picture_id in looks] for own in (present.entries, moments))
         found = evidence.gather(usable, moments, looks, replace(said, taken={}, same_moment=()))
         _Clocks(found, present, rows, new).check()
-
-
-def _check_seams(present: Present, rows: Sequence[Row], new: Row) -> None:
-    for row in rows:
-        if {row.kind, new.kind} == {"merge", "split"}:
-            merge, split = (row, new) if row.kind == "merge" else (new, row)
-            if present.ids(split)[0] in [part[0] for part in standing.parts(merge, present.ids(merge))[1:] if part[0]]:
-                raise _refusal([cited(row, present)])
-
-
-def _refusal(sources: Sequence[str], apart_s: float = 0.0) -> SemsyncError:
-    by = f", by {wording.duration(apart_s)}" if apart_s else ""
-    which = "that" if len(sources) == 1 else "one of them"
-    return SemsyncError(f"This contradicts {' with '.join(sources)}{by}. Take {which} back first.")
+    if new.kind == "reference":
+        check_confirmed(clocks.clocks(db, event), present, rows, new)
 
 
 class _Clocks:
@@ -94,7 +83,7 @@ class _Clocks:
                 continue
             if not path:
                 raise SemsyncError(f"One clock timed both, and says that they are {wording.duration(apart_s)} apart.")
-            raise _refusal(list(dict.fromkeys(step.source for step in path)), apart_s)
+            raise refusal(list(dict.fromkeys(step.source for step in path)), apart_s)
 
     def _check_pair(self) -> None:
         pair = self._leads(self._new)
@@ -102,17 +91,17 @@ class _Clocks:
             raise SemsyncError("These are one photo, or copies of one. Name two different ones.")
         for row in self._rows:
             if {row.kind, self._new.kind} == {"same", "reject"} and self._leads(row) == pair:
-                raise _refusal([cited(row, self._present)])
+                raise refusal([cited(row, self._present)])
         if self._new.kind == "reject":
             return
         nodes = [self._end(file)[0] for file in pair]
         told = {file for row in self._rows if row.kind in ("taken", "same") for file in self._leads(row)}
         if all(kind == "file" for kind, _ in nodes) and not pair & (told | self._found.said.corrections.keys()):
             raise SemsyncError("Neither has a time of its own. Say when one of them was taken.")
-        clocks = {number for kind, number in nodes if kind == "clock"}
-        for number in clocks if len(clocks) == 2 else ():
+        timed = {number for kind, number in nodes if kind == "clock"}
+        for number in timed if len(timed) == 2 else ():
             if hand.is_held(self._found.clocks[number]):  # its recorded times are no basis for another clock's
-                raise _refusal([self._setter(number)])
+                raise refusal([self._setter(number)])
 
     def _known(self) -> Iterator[_Tie]:
         for number, clock in enumerate(self._found.clocks):

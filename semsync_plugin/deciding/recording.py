@@ -14,6 +14,7 @@ from ..catalog.events import Event
 from ..clocks.status import ClockStatus
 from ..errors import SemsyncError
 from ..hosts import names
+from ..pipeline import notes
 from ..pipeline.galleries import label
 from ..records import GalleryClock, PlacedBy
 from ..times import YEAR, to_seconds
@@ -50,6 +51,9 @@ class Recorder:
     def row(self, choice: choices.Choice) -> Row:
         match choice:
             case choices.Reference(gallery):
+                if (clock := self._clocks.get(gallery)) and clock.note == notes.RESTARTS:
+                    who = wording.gallery(clock.contributor, clock.camera)
+                    raise SemsyncError(f"{who} cannot be the reference: its clock restarts whenever it is switched on.")
                 return Row("reference", label(self._present.galleries[gallery][0]), self._gallery(gallery))
             case choices.SameMoment(a, b):
                 return Row("same", None, self._files(*sorted((a, b), key=self._sureness)))

@@ -11,25 +11,15 @@ from ..clocks.status import ClockStatus, Estimate, Solution
 from ..clocks.vouching import Clock, Vouch
 from ..media.metadata import Kind, TimeSource
 from ..records import PlacedBy
+from . import notes
 from .evidence import Evidence
 from .galleries import label
 from .hand import is_held, setting_of
 from .readings import Reading
 from .timeline import status
 
-_UNDATED = "Its files carry no time of day."
 _VOUCHES = {Vouch.GPS: "GPS vouches for it.", Vouch.PHONE: "Phones take their time from the network."}
-_UNANCHORED = (
-    "Nothing vouches for it: the order is known, but not the time of day. Name the right clock with --reference."
-)
-_RESTARTS = (
-    "Its clock restarts whenever it is switched on, so no one offset fits. Photos that can be are placed by look."
-)
 _SET = {"offset": "You set it.", "confirm": "You confirmed it.", "lock": "You locked it."}
-_HELP = (
-    "More photos of moments that others also photographed would help. "
-    "Or say when one was taken, or name a photo of the same moment: semsync decide."
-)
 
 
 def describe(
@@ -47,7 +37,9 @@ def describe(
     for entry in entries:
         if entry.id in evidence.follows and evidence.follows[entry.id][0] in evidence.readings:
             followers[entry.gallery_id].append(entry)
-    verdicts = dict.fromkeys((entry.gallery_id for entry in entries), Verdict(Estimate(ClockStatus.UNSYNCED), _UNDATED))
+    verdicts = dict.fromkeys(
+        (entry.gallery_id for entry in entries), Verdict(Estimate(ClockStatus.UNSYNCED), notes.UNDATED)
+    )
     verdicts |= {gallery: _of_own(own, evidence, solution, placed) for gallery, own in parts.items()}
     for gallery in followers.keys() - parts.keys():
         verdicts[gallery] = _of_followers(followers[gallery], evidence, verdicts, placed)
@@ -110,7 +102,7 @@ def _note(clock: Clock, reading: Reading, estimate: Estimate, solution: Solution
         case ClockStatus.REFERENCE if clock.named:
             return "You named it."
         case ClockStatus.REFERENCE if not solution.anchored:
-            return _UNANCHORED
+            return notes.UNANCHORED
         case ClockStatus.REFERENCE | ClockStatus.TRUSTED:
             return _VOUCHES.get(clock.vouch)
         case ClockStatus.SYNCED if clock.gps_s is not None:
@@ -120,9 +112,9 @@ def _note(clock: Clock, reading: Reading, estimate: Estimate, solution: Solution
         case ClockStatus.UNSYNCED if is_held(clock):
             return _SET["lock"]
         case ClockStatus.UNSYNCED if clock.restarts:
-            return _RESTARTS
+            return notes.RESTARTS
         case ClockStatus.UNSYNCED if reading.entry.metadata.time_source in (TimeSource.TAKEOUT, TimeSource.NAME):
             return "Its times come from file names or Takeout files."
         case ClockStatus.UNSYNCED:
-            return _HELP
+            return notes.UNMATCHED
     return None

@@ -1,7 +1,6 @@
 """What the page shows, as JSON. Each request opens the catalog in its own thread."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -14,14 +13,15 @@ from starlette.responses import Response
 
 from .. import wording
 from ..api import Catalog
-from ..catalog import database, review
+from ..catalog import database, review, spelling
 from ..choices import Decision
 from ..clocks.status import ClockStatus
+from ..language import words
+from ..pipeline import notes
 from ..records import EventSummary, GalleryClock
 from ..text import to_json
 
 _DOUBTED = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
-_COMMAND_LINE = re.compile(r" with --reference|: semsync decide")  # in notes; the page has buttons for these
 _COVERS = 3
 _NOTICES = 200  # the rest are counted
 _RESULTS = 1000  # unless more are asked for
@@ -36,7 +36,7 @@ def json_response(value: object, status: int = 200) -> Response:
 def events(request: Request) -> Response:
     with _opened(request) as (catalog, db):
         listed = [
-            vars(each) | {"doubts": _doubts(catalog, each), "covers": review.covers(db, each.id, _COVERS)}
+            vars(each) | {"doubts": _doubts(catalog, db, each), "covers": review.covers(db, each.id, _COVERS)}
             for each in catalog.events()
         ]
         return json_response({"columns": review.COLUMNS, "events": listed})
@@ -49,11 +49,12 @@ def event(request: Request) -> Response:
             raise HTTPException(404, "This event is not in the catalog. It may have been forgotten.")
         notices, clocks = catalog.status(summary.event), catalog.clocks(summary.event)
         decisions = catalog.decisions(summary.event)
-        doubted = _doubted(clocks, decisions)
+        clockless = review.clockless(db, summary.id)
+        doubted = _doubted(clocks, decisions) - clockless
         return json_response(
             {
                 "summary": summary,
-                "cameras": [_camera(clock, summary) | {"doubted": clock.id in doubted} for clock in clocks],
+                "cameras": [_camera(clock, summary, clockless) | {"doubted": clock.id in doubted} for clock in clocks],
                 "connections": review.connections(db, summary.id),
                 "albums": catalog.subevents(summary.event),
                 "decisions": decisions,
@@ -69,13 +70,18 @@ def search(request: Request) -> Response:
     asked = request.query_params.get("n", "")
     most = int(asked) if asked.isdecimal() and len(asked) < 10 else _RESULTS
     with _opened(request) as (catalog, db):
-        found = catalog.search(request.query_params.get("q", ""))
+        found = catalog.search(text := request.query_params.get("q", ""))
         named = {file.event for file in found[:most]}
         summaries = [each for each in catalog.events() if each.event in named]
+        cameras = []
+        for each in summaries:
+            clockless = review.clockless(db, each.id)
+            cameras += [_camera(clock, each, clockless) for clock in catalog.clocks(each.event)]
         return json_response(
             {
                 "count": len(found),
-                "cameras": [_camera(clock, each) for each in summaries for clock in catalog.clocks(each.event)],
+                "advice": None if found else spelling.advice(words.typed(text), catalog.clocks()),
+                "cameras": cameras,
                 "columns": review.COLUMNS,
                 "files": review.chosen_tiles(db, [file.id for file in found[:most]]),
             }
@@ -88,17 +94,19 @@ def _doubted(clocks: list[GalleryClock], decisions: list[Decision]) -> set[int]:
     return {clock.id for clock in clocks if clock.clock_status in _DOUBTED} - locked
 
 
-def _doubts(catalog: Catalog, summary: EventSummary) -> int:
-    clocks = catalog.clocks(summary.event)
+def _doubts(catalog: Catalog, db: Database, summary: EventSummary) -> int:
+    clockless = review.clockless(db, summary.id)
+    clocks = [clock for clock in catalog.clocks(summary.event) if clock.id not in clockless]
     return len(_doubted(clocks, []) and _doubted(clocks, catalog.decisions(summary.event)))  # those cost more to read
 
 
-def _camera(clock: GalleryClock, summary: EventSummary) -> dict[str, Any]:
+def _camera(clock: GalleryClock, summary: EventSummary, clockless: set[int]) -> dict[str, Any]:
     return vars(clock) | {
         "event_id": summary.id,
         "label": wording.gallery(clock.contributor, clock.camera),
-        "verdict": _COMMAND_LINE.sub("", wording.verdict(clock)),
-        "note": clock.note and _COMMAND_LINE.sub("", clock.note),
+        "verdict": wording.verdict(clock),
+        "restarts": clock.note == notes.RESTARTS,
+        "clockless": clock.id in clockless,
         "error": wording.clock_error(clock.offset_s),
         "guess": None if clock.guess_s is None else wording.clock_error(clock.guess_s),
         "stretches": [vars(own) | {"error": wording.clock_error(own.offset_s)} for own in clock.stretches],

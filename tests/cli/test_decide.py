@@ -4,20 +4,27 @@ from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
+from retakes import retake, shots_of
 from support import offsets
 
 from semsync_plugin import Catalog, SemsyncError, parse_offset, parse_time
 from semsync_plugin.cli import main
 
 
-def test_deciding_listing_and_taking_back(catalog, folder):
+def test_deciding_listing_and_taking_back(catalog, party, folder):
     def run(*arguments, status=0):
         done = CliRunner().invoke(main, [*map(str, arguments), "--catalog", str(catalog.path)], catch_exceptions=False)
         assert done.exit_code == status, done.output
         return done.output
 
+    shots = shots_of(party, "traveller")
+    retake(shots[0], folder / "traveller" / shots[0].path.name, shots[0].true_time)  # it names no camera
+    undated = retake(shots[1], folder / "latecomer" / "scan.jpg")
+    (folder / "traveller" / shots[1].path.name).unlink()
     catalog.sync(folder)
-    first, *_, last = catalog.query("contributor:latecomer")
+    assert 'could be "traveller/' in run("decide", "lock", "traveller", status=1)
+    assert catalog.find_gallery("traveller/unnamed") != catalog.find_gallery("traveller/canon")
+    first, *_, last = catalog.query("contributor:latecomer", "placed_by:clock")
     said = run("decide", "offset", "photographer/d750", "-12m30s")
     assert "NIKON D750 is 12 min 30 s fast." in said and "next sync" in said
     assert offsets(catalog)["photographer"] == -750
@@ -31,6 +38,7 @@ def test_deciding_listing_and_taking_back(catalog, folder):
     assert [decision["kind"] for decision in listed] == ["offset", "taken", "rename", "merge"]
     assert listed[1]["text"] in run("take-back", listed[1]["id"])
     assert listed[1]["text"] not in run("decisions") and listed[2]["text"] in run("decisions", "Party")
+    assert "scan.jpg alone is placed at 2025-06-14 15:02" in run("decide", "taken", undated, "15:02")
 
 
 def test_offsets_as_typed():

@@ -113,6 +113,14 @@ sys.modules["numpy"] = None  # sqlite-utils takes it if it can; nothing here may
 from semsync_plugin.cli import main
 for line in ("query near:48.858,2.294", "query --csv", "events", "subevents", "clocks", "connections", "status"):
     main(line.split(), standalone_mode=False)
+    assert not line.startswith("query") or "rich.console" not in sys.modules
 print(*sys.modules)"""
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()[-1].split()
     assert not {"torch", "cv2", "PIL", "av", "scipy", "sklearn", "huggingface_hub"} & set(loaded)
+
+
+def test_a_name_that_is_nobodys_gets_a_hint_and_no_error(made):
+    done = run("query", "contributor:ana")
+    assert done.stdout == "" and 'Did you mean "anna"?' in done.stderr
+    assert 'no camera "zzz"' in run("query", "camera:zzz").stderr
+    assert run("query", "contributor:anna", "time:1901").stderr == "Nothing found.\n"

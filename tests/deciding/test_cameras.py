@@ -8,7 +8,7 @@ from publishing import hold_back, set_time
 from retakes import retake, shots_of
 from support import offsets
 
-from semsync_plugin import Confirm, SemsyncError, SetOffset, TakenAt
+from semsync_plugin import Confirm, Reference, SemsyncError, SetOffset, TakenAt
 
 CANON = "Canon", "Canon PowerShot G7 X"
 
@@ -41,3 +41,11 @@ def test_a_decided_time_goes_before_the_files_sidecar(synced, folder):
     synced.sync(folder)
     synced.decide(TakenAt(file.id, time))
     assert synced.query(f"id:{file.id}")[0].time == time
+
+
+def test_a_camera_that_restarts_cannot_be_the_reference(catalog, party, folder, tmp_path):
+    hold_back([folder / "photographer", folder / "latecomer"], tmp_path)
+    redate(party, folder, "traveller", CANON, lambda shot: datetime(1980, 1, 1, 0, 0, shot.true_time.second // 2))
+    catalog.sync(folder)
+    with pytest.raises(SemsyncError, match="restarts"):
+        catalog.decide(Reference(clock_of(catalog, "traveller").id))

@@ -35,7 +35,7 @@ def test_a_clock_set_by_hand_moves_its_gallery_pulls_others_along_and_survives_u
     upload = hold_back(sorted((folder / "latecomer").iterdir())[:2], folder.parent.parent)
     catalog.sync(folder)
     assert statuses(catalog)["latecomer"] == "unsynced"
-    assert "semsync decide" in clock_of(catalog, "latecomer").note
+    assert "say when one was taken" in clock_of(catalog, "latecomer").note
     before, own, last = (
         offsets(catalog),
         catalog.query("contributor:latecomer")[0],

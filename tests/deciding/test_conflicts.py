@@ -8,6 +8,7 @@ from by_hand import clock_of, ids, together
 from support import offsets
 
 from semsync_plugin import (
+    Confirm,
     Lock,
     Merge,
     Reference,
@@ -85,3 +86,9 @@ def test_what_cannot_be_decided_is_named(catalog, folder, tmp_path):
         assert cause in refused(catalog, choice)
     with pytest.raises(SemsyncError, match="no decision 7"):
         catalog.take_back(7)
+
+
+def test_a_new_reference_does_not_leave_a_confirmed_clock_behind(synced):
+    confirmed = synced.decide(Confirm(clock_of(synced, "traveller").id))
+    assert "by 12 min" in refused(synced, Reference(clock_of(synced, "photographer").id), confirmed)
+    synced.decide(Reference(clock_of(synced, "guest").id))

@@ -88,7 +88,7 @@ def test_with_nothing_to_vouch_the_time_of_day_is_said_to_be_unknown(catalog, fo
     assert not catalog.sync(folder)[0].anchored
     (reference,) = (clock for clock in catalog.clocks() if clock.clock_status == "reference")
     assert reference.contributor != "latecomer"
-    assert "--reference" in reference.note
+    assert "Name the clock" in reference.note
 
 
 def test_an_empty_folder_one_photo_and_one_gallery(catalog, party, tmp_path):

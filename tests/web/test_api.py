@@ -7,6 +7,7 @@ def test_a_search_gives_the_apis_files_in_its_order_or_points_at_the_mistake(cli
     text = "contributor:guest or kind:video sort:-name"
     found, answer = review.search(text), client.get("/api/search", params={"q": text, "n": 5}).json()
     assert (answer["count"], [row[0] for row in answer["files"]]) == (len(found), [file.id for file in found[:5]])
+    assert 'Did you mean "guest"?' in client.get("/api/search", params={"q": "contributor:gest"}).json()["advice"]
     mistaken = client.get("/api/search", params={"q": "name:🎂 time:06/07/2025 kind:raw"})
     assert (mistaken.status_code, mistaken.json()["parts"]) == (400, ["name:🎂 time:", "06/07/2025", " kind:raw"])
 
@@ -40,3 +41,11 @@ def test_a_bad_decision_gets_its_cause_and_changes_nothing(client, review):
     assert client.delete("/api/decisions/99999").status_code == client.get("/api/galleries/99999").status_code == 400
     assert client.get("/api/events/99999").status_code == 404
     assert review.decisions() == []
+
+
+def test_files_with_no_time_of_day_are_no_camera_to_check(client, review):
+    cameras = client.get(f"/api/events/{review.events()[0].id}").json()["cameras"]
+    undated = {file.contributor for file in review.query("time_source:")}
+    assert {own["contributor"] for own in cameras if own["clockless"]} == undated == {"formats"}
+    assert not any(own["doubted"] for own in cameras if own["clockless"])
+    assert not any("semsync" in own["verdict"] for own in cameras)

@@ -203,6 +203,15 @@ def test_the_page_follows_what_another_connection_commits(page, review, folder):
     expect(page.locator(f"[data-file='{review.query('contributor:latecomer')[0].id}']")).to_be_visible()
 
 
+def test_the_timeline_opens_on_the_bulk_of_the_files(page):
+    page.goto("")
+    bulk = "async (times) => (await import('./static/js/timeline/window.js')).bulk(times)"
+    day, years = list(range(40)), 10**8
+    assert page.evaluate(bulk, [-years, *day, years]) == [0, 39]
+    assert page.evaluate(bulk, [*day, 86400]) == [0, 86400]
+    assert page.evaluate(bulk, [*day, *range(years, years + 9)]) == [0, years + 8]
+
+
 def test_no_view_is_wider_than_a_phone(page, review):
     page.set_viewport_size({"width": 360, "height": 700})
     page.emulate_media(color_scheme="dark")

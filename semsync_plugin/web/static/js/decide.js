@@ -3,7 +3,7 @@
 import { send } from "./api.js";
 import { ask, complain, field, hideToast, toast } from "./dialogs.js";
 import { h } from "./dom.js";
-import { hours, moment, weekday } from "./format.js";
+import { DAY, hours, moment, weekday } from "./format.js";
 import { fileName } from "./model.js";
 import { button } from "./parts.js";
 
@@ -51,10 +51,12 @@ export async function takeBack(decision) {
 
 export function askTime(file) {
   const time_s = file.time_s ?? file.recorded_s;
+  const alone = file.camera.restarts || file.recorded_s === null || file.precision_s >= DAY;
+  const effect = alone ? "it is placed there" : `the other files of ${file.camera.label} move with it`;
   ask({
     title: "When was this taken?",
     body: [
-      h("p", `If you know when ${fileName(file)} was taken, the other files of ${file.camera.label} move with it.`),
+      h("p", `If you know when ${fileName(file)} was taken, ${effect}.`),
       field("Local time at the event", "time", time_s === null ? "" : moment(time_s), "Such as 14 June 2025, 15:02"),
     ],
     action: "Set the time",

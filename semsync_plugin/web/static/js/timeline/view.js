@@ -8,7 +8,7 @@ import { button } from "../parts.js";
 import { eventLink } from "../router.js";
 import { spanOf } from "./axis.js";
 import { Stage } from "./stage.js";
-import { firstFrom } from "./window.js";
+import { bulk, firstFrom } from "./window.js";
 
 const AROUND_S = 300; // of a file that is asked for
 const FAR = 3; // times the event's length: a clock that could not be set may say 1970
@@ -99,13 +99,13 @@ export function timelineView(event, { parameters }) {
   };
 }
 
-/** Everything, except files that their unset clock puts far from the event. Their lanes point to them. */
+/** Everything, except strays and files that an unset clock puts far from the event. Their lanes point to them. */
 function extent({ key, lanes, placed }) {
   const ends = (times) => [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
   const all = lanes.flatMap((lane) => lane.times);
-  const sure = key === "order_s" ? placed.filter((file) => file.status !== "unsynced") : [];
-  if (!sure.length) return all.length ? ends(all) : [0, 0];
-  const [start_s, end_s] = [sure[0].order_s, sure.at(-1).order_s];
+  const sure = placed.filter((file) => file.status !== "unsynced");
+  if (key !== "order_s" || !all.length) return all.length ? ends(all) : [0, 0];
+  const [start_s, end_s] = bulk((sure.length > 1 ? sure : placed).map((file) => file.order_s));
   const reach_s = FAR * Math.max(end_s - start_s, AROUND_S);
   return ends(all.filter((time_s) => time_s >= start_s - reach_s && time_s <= end_s + reach_s));
 }

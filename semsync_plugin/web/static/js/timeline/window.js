@@ -1,11 +1,13 @@
 // The stretch of time that is in sight.
 
-import { YEAR } from "../format.js";
+import { DAY, YEAR } from "../format.js";
 
 const SHORTEST_S = 10;
 const LONGEST_S = 400 * YEAR;
 const LIMIT_S = 8000 * YEAR; // what a date can be
 const GLIDE_MS = 320;
+const STRAY_SHARE = 0.05;
+const STRAY_S = 30 * DAY;
 
 export class TimeWindow {
   start_s = 0;
@@ -82,4 +84,12 @@ export function firstFrom(times, time_s) {
     else high = middle;
   }
   return low;
+}
+
+/** The first and last of the rising `times`, but for a few that lie further from the rest than those are long. */
+export function bulk(times) {
+  const few = Math.floor(times.length * STRAY_SHARE);
+  const [low_s, high_s] = [times[few], times.at(-1 - few)];
+  const reach_s = Math.max(STRAY_S, high_s - low_s);
+  return [times[firstFrom(times, low_s - reach_s)], times.findLast((time_s) => time_s <= high_s + reach_s)];
 }

@@ -45,6 +45,7 @@ function gone(event) {
 function sections(event, camera, evidence) {
   const decisions = event.decisions.filter((decision) => decision.galleries.includes(camera.id));
   const known = evidence && !evidence.error;
+  const telling = known && !camera.restarts && evidence.curve.some(([, height]) => Math.abs(height) > 0.5);
   return [
     switcher(event, camera),
     h("div.subheading", h("div.titles", h("h2", camera.label), h("p.quiet", meaning(camera))), actions(event, camera)),
@@ -54,7 +55,7 @@ function sections(event, camera, evidence) {
     known && camera.doubted && question(event, camera, evidence.candidates),
     camera.stretches.length && stretches(camera),
     decisions.length && h("section", h("h3", "Your decisions"), decisionList(event, decisions)),
-    known && evidence.curve.length > 1 && h("section.box", plot(camera, evidence)),
+    telling && h("section.box", plot(camera, evidence)),
     known && pairsBehind(event, camera, evidence.pairs),
   ];
 }
@@ -72,17 +73,20 @@ function switcher(event, camera) {
 }
 
 function meaning(camera) {
+  if (camera.clockless) return `${camera.note ?? ""} It has no clock of its own to set.`;
+  if (camera.restarts) return camera.note;
   return [STATUSES[camera.clock_status][1], camera.note].filter(Boolean).join(" ");
+}
+
+function filesLink(camera) {
+  const terms = { event: camera.event, contributor: camera.contributor ?? "", camera: camera.camera ?? "" };
+  const words = Object.entries(terms).map(([field, value]) => `${field}:${quoted(value)}`);
+  return searchLink(words.join(" "));
 }
 
 function figures(event, camera) {
   const figure = (term, ...value) => h("div", h("dt", term), h("dd", value));
   const unsynced = camera.clock_status === "unsynced";
-  const terms = [
-    `event:${quoted(camera.event)}`,
-    `contributor:${quoted(camera.contributor ?? "")}`,
-    `camera:${quoted(camera.camera ?? "")}`,
-  ];
   return h(
     "dl.figures",
     figure("The clock is", unsynced ? "unknown" : camera.error),
@@ -90,11 +94,12 @@ function figures(event, camera) {
     camera.uncertainty_s && figure("Uncertainty", `±${roughly(camera.uncertainty_s)}`),
     figure("Status", badge(camera.clock_status)),
     camera.scenes && figure("Shared scenes", String(camera.scenes)),
-    figure("Files", h("a", { href: searchLink(terms.join(" ")) }, camera.files.toLocaleString("en"))),
+    figure("Files", h("a", { href: filesLink(camera) }, camera.files.toLocaleString("en"))),
   );
 }
 
 function actions(event, camera) {
+  if (camera.clockless) return h("div.actions", h("a.button", { href: filesLink(camera) }, "Show its files"));
   const act = (kind) => () => decide({ kind, gallery: camera.id });
   const status = camera.clock_status;
   const confirmable = status === "likely" || status === "synced" || (status === "unsynced" && camera.guess);
@@ -107,9 +112,10 @@ function actions(event, camera) {
       confirmable && button("check", status === "unsynced" ? "Use the guess" : "Confirm", act("confirm")),
       "Accept this offset as right",
     ),
-    button("clock", "Set offset…", () => askOffset(camera)),
+    !camera.restarts && button("clock", "Set offset…", () => askOffset(camera)),
     !locked && explained(button("lock", lockLabel, act("lock")), "Keep these times, whatever is uploaded later"),
-    (status !== "reference" || !event.summary.anchored) &&
+    !camera.restarts &&
+      (status !== "reference" || !event.summary.anchored) &&
       explained(button("star", "Make reference", act("reference")), "This clock is right: set the others to it"),
   );
 }

@@ -25,7 +25,7 @@ export function camerasView(event) {
         ),
         h("p.quiet", `${counted(camera.files, "file")}. It ${camera.verdict}`),
         !anchored &&
-          camera.shots.some((file) => file.recorded_s !== null) &&
+          !(camera.clockless || camera.restarts) &&
           button("star", "This clock is right", () => decide({ kind: "reference", gallery: camera.id })),
       ),
     );

@@ -12,7 +12,7 @@ import { eventLink, showFile } from "../router.js";
 const QUESTIONS = 4;
 
 export function question(event, camera, candidates) {
-  const alone = camera.note?.includes("restarts"); // no one offset fits such a clock
+  const alone = camera.restarts; // no one offset fits such a clock
   const effect = alone ? "A yes places that one file." : "One yes sets all of this camera's files.";
   const cards = cardsOf(event, candidates.slice(0, QUESTIONS), (pair) => [
     alone ? h("p", "If so, it is placed there.") : h("p", "If so, this clock is ", h("strong", pair.error), "."),
@@ -21,7 +21,12 @@ export function question(event, camera, candidates) {
   const byHand = h("a", { href: eventLink(event.id, "timeline"), onclick: () => pick() }, "match two photos yourself");
   const advice = cards.length
     ? [effect, " The same place at another time is a no. You can also ", byHand, "."]
-    : ["Nothing from another camera looks alike. You can ", byHand, ", or open a photo and say when it was taken."];
+    : [
+        "No camera with a settled clock has a photo that looks alike. You can ",
+        byHand,
+        alone ? ", or" : ", make this camera the reference if its clock is right, or",
+        " open a photo and say when it was taken.",
+      ];
   return h("section.question", h("h3", "Same moment?"), h("p.quiet", advice), cards.length && h("div.pairs", cards));
 }
 
@@ -30,7 +35,7 @@ export function pairsBehind(event, camera, pairs) {
     h("p", pair.verified ? "Details match" : "Alike in look", h("small", ` · ${pair.error}`)),
     answers(pair, "Same moment", "Reject", ""),
   ]);
-  if (!cards.length) return !camera.doubted && h("p.tip", "No photo pairs bear on this clock.");
+  if (!cards.length) return !camera.doubted && !camera.clockless && h("p.tip", "No photo pairs bear on this clock.");
   return h(
     "section",
     h("h3", camera.clock_status === "unsynced" ? "The pairs behind the guess" : "The pairs behind it"),

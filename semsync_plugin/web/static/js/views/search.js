@@ -20,9 +20,10 @@ const TERMS = [
 ];
 const GUESSES = { contributor: "a person", camera: "a camera", album: "an album", name: "a file name", time: "a date" };
 
-export function searchPage({ count, files }, { parameters }) {
+export function searchPage({ count, files, advice }, { parameters }) {
   const q = parameters.get("q") ?? "";
-  if (!count) return { title: "Search", content: empty("No file fits", h("p", "All terms must hold."), cheatSheet()) };
+  const why = h("p", advice ?? "All terms must hold.");
+  if (!count) return { title: "Search", content: empty("No file fits", why, cheatSheet()) };
   const more = link(["search"], { q, n: 2 * files.length });
   const content = [
     h("header.heading", h("div.titles", h("h1", counted(count, "file")), h("p.quiet", q || "Everything"))),
