@@ -1,6 +1,7 @@
 """Choosing the clock that the others are set to."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from .vouching import Clock
 
@@ -9,7 +10,7 @@ _AGREE_S = 600.0
 
 def standing(clock: Clock) -> tuple:
     """Greater for the clock whose own word is worth more."""
-    usable = clock.named, not clock.factory_date, not clock.restarts, clock.manual_s is not None
+    usable = clock.named, not clock.factory_date, not clock.restarts, clock.manual_s is not None, not clock.stray
     return *usable, bool(clock.vouch), not clock.in_utc, clock.gps_s is None, not clock.away, clock.vouch
 
 
@@ -20,8 +21,14 @@ def choose(clocks: Sequence[Clock], groups: Sequence[Mapping[int, float]]) -> tu
         for number, by in group.items():
             agreeing[number] = {other for other in group if other != number and abs(group[other] - by) <= _AGREE_S}
 
+    # A stray counts after all if the pictures tie it to cameras that nothing else vouches for.
+    cameras = [[clocks[n] for n in group if not clocks[n].stray] for group in groups]
+    tied = {
+        n for group, own in zip(groups, cameras, strict=True) if own and not any(c.vouch for c in own) for n in group
+    }
+
     def rank(number: int) -> tuple:
-        clock = clocks[number]
+        clock = replace(clocks[number], stray=False) if number in tied else clocks[number]
         return *standing(clock), len(agreeing[number]), -clock.oddities, clock.files, -number
 
     best = max(range(len(clocks)), key=rank)

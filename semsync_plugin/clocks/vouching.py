@@ -27,6 +27,7 @@ GPS_ERROR_S, _GPS_SPAN_S = 5.0, 5 * MINUTE
 _GPS_ERA_S = 1024 * 7 * DAY  # the count of weeks comes round, and old receivers then give dates this much too early
 _POSITIONS = 50  # of a clock, looked up
 _BEHIND_S, _STRAYS = 300 * DAY, 2
+_OTHER_OCCASION_S = 60 * DAY
 _FIRST_DIGITAL_YEAR = 1995
 _DAYLIGHT_EV = 11  # brighter than any room
 
@@ -55,10 +56,11 @@ class Clock:
     place_zone_s: int | None = None  # the legal zone at its positions, if they nearly all agree
     away: bool = False  # it mostly shows another zone than that of its position
     aside: bool = False  # a camera's photos of another year than its others, which may simply be that old
+    stray: bool = False  # a photo or two, months from all others
     zones_lent: bool = False  # a phone that names no zone, and has the other phones'
 
     def set_by_hand(self, offset_s: float) -> "Clock":
-        sound = replace(self, factory_date=False, restarts=False, oddities=0, gps_s=None)
+        sound = replace(self, factory_date=False, restarts=False, oddities=0, gps_s=None, stray=False)
         return replace(sound, vouch=Vouch.PERSON, manual_s=offset_s)
 
 
@@ -79,6 +81,7 @@ def assess(
             # It may have set itself by a receiver that is an era out.
             clock = replace(clock, vouch=Vouch.NONE, gps_s=None)
         clocks.append(replace(clock, aside=n in aside, oddities=clock.oddities + (middle_s < usual_s - _BEHIND_S)))
+    clocks = _mark_strays(clocks, middles_s)
     # A camera's tag is too often forgotten to say which zone a phone was showing.
     telling = [c for c in clocks if c.vouch or c.place_zone_s is not None or c.gps_s is not None]
     if all(clock.in_utc for clock in telling):
@@ -89,8 +92,19 @@ def assess(
     return clocks
 
 
+def _mark_strays(clocks: Sequence[Clock], middles_s: Sequence[float]) -> list[Clock]:
+    """A photo of some other occasion may have a good clock, but says nothing about this event's date or zone."""
+    event_s = [at_s for c, at_s in zip(clocks, middles_s, strict=True) if c.files > _STRAYS and not c.factory_date]
+    far = [min((abs(at_s - other_s) for other_s in event_s), default=0) > _OTHER_OCCASION_S for at_s in middles_s]
+    marked = [replace(c, stray=own and c.files <= _STRAYS and not c.named) for c, own in zip(clocks, far, strict=True)]
+    if usual_zone_s(marked) is not None:
+        return marked
+    return [replace(clock, utc_offset_s=None, place_zone_s=None) if clock.stray else clock for clock in marked]
+
+
 def usual_zone_s(clocks: Sequence[Clock]) -> int | None:
     """Where most photos were taken: by the word of vouched clocks, or else by positions, or else by any clock's."""
+    clocks = [clock for clock in clocks if not clock.stray]
     zoned = [clock for clock in clocks if clock.utc_offset_s is not None and not clock.in_utc]
     zoned = [clock for clock in zoned if not clock.away] or zoned
     vouched = [clock for clock in zoned if clock.vouch]

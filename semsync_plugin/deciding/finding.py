@@ -1,12 +1,9 @@
 """Files, galleries and sub-events by the names that people type."""
 
-from collections.abc import Sequence
-
 from sqlite_utils import Database
 
 from ..catalog import events, files, summaries
 from ..catalog.events import Event
-from ..catalog.files import Entry
 from ..catalog.scope import ID, Scope, matcher
 from ..errors import SemsyncError
 from ..language.words import Mistake
@@ -14,7 +11,6 @@ from ..pipeline import galleries
 from ..text import folded
 
 _SHOWN = 12
-_UNNAMED = "unnamed camera"
 
 
 def file(db: Database, event: Event | None, text: str) -> int:
@@ -29,22 +25,9 @@ def gallery(db: Database, event: Event | None, text: str) -> int:
     found = set()
     for each in _among(db, event):
         entries = files.entries(db, each)
-        known |= {entry.gallery_id: (each.name, _label(entry)) for entry in entries}
-        found |= _named(entries, text.strip().rstrip("/")) if text.strip("/ ") else set()
+        known |= {entry.gallery_id: (each.name, galleries.label(entry)) for entry in entries}
+        found |= galleries.named(entries, text.strip().rstrip("/")) if text.strip("/ ") else set()
     return _only("gallery", text, found or _by_id(text, known), known)
-
-
-def _label(entry: Entry) -> str:
-    return f"{entry.contributor}/{_UNNAMED}" if entry.contributor and not entry.camera else galleries.label(entry)
-
-
-def _named(entries: Sequence[Entry], text: str) -> set[int]:
-    """A person's name alone fits all their cameras, and not just the files that name none."""
-    person, _, camera = folded(text).partition("/")
-    own = [entry for entry in entries if folded(entry.contributor) == person]
-    if not camera:
-        return galleries.named(entries, text) | galleries.named(own, f"{text}/")
-    return galleries.named(entries, text) or {e.gallery_id for e in own if not e.camera and _UNNAMED.startswith(camera)}
 
 
 def subevent(db: Database, event: Event | None, text: str) -> int:

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from ..catalog.files import Entry
 from ..text import folded
 
+_UNNAMED = "unnamed camera"
+
 
 def label(entry: Entry) -> str:
-    return "/".join(filter(None, (entry.contributor, entry.camera))) or "loose files"
+    return f"{entry.contributor}/{entry.camera or _UNNAMED}" if entry.contributor else entry.camera or "loose files"
 
 
 def named(entries: Sequence[Entry], reference: str) -> set[int]:
@@ -18,6 +20,10 @@ def named(entries: Sequence[Entry], reference: str) -> set[int]:
     return exact or {
         number
         for number, entry in galleries.items()
-        if (folded(entry.contributor) == contributor and camera in folded(entry.camera))
+        if (folded(entry.contributor) == contributor and _fits(camera, entry.camera))
         or (not entry.contributor and folded(reference) in folded(entry.camera))
     }
+
+
+def _fits(typed: str, camera: str | None) -> bool:
+    return typed in folded(camera) if camera else _UNNAMED.startswith(typed)

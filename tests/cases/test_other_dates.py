@@ -1,8 +1,12 @@
+import shutil
 from datetime import datetime, timedelta
 
 import pytest
 from retakes import by_path, errors_s, retake, shots_of
 from support import offsets, statuses
+
+from semsync_plugin import Settings
+from semsync_plugin.evaluation import simulator
 
 CANON, NIKON, PHONE = ("Canon", "Canon EOS 6D"), ("NIKON CORPORATION", "NIKON D750"), ("Apple", "iPhone 15")
 FAST = timedelta(hours=3)
@@ -54,3 +58,25 @@ def test_the_same_hall_on_the_next_day_gives_no_offset(catalog, party, event):
         truth[retake(shot, event / "ben" / shot.path.name, time, CANON)] = time
     catalog.sync(event)
     assert (statuses(catalog)["ben"], max(errors_s(catalog, truth))) == ("unsynced", 0)
+
+
+def test_one_phone_photo_of_another_occasion_takes_over_neither_the_reference_nor_the_zone(catalog, party, folder):
+    shutil.rmtree(folder / "guest")
+    catalog.sync(folder)
+    before = {path: (file.time, file.clock_status) for path, file in by_path(catalog).items()}
+    (other,) = simulator.simulate(folder.parent / "other", [simulator.DEMO_CAMERAS[1]], parts=1, moments=1, seed=3)
+    taken = datetime.fromisoformat("2026-04-11T15:47:53-05:00")
+    stray = retake(other, folder / "traveller" / "stray.jpg", taken, ("Apple", "iPhone 11"))
+    catalog.sync(folder)
+    after = by_path(catalog)
+    assert after[stray].time.replace(tzinfo=None) == taken.replace(tzinfo=None)
+    for path, (time, status) in before.items():
+        assert after[path].clock_status == status and abs(after[path].time - time).total_seconds() < 5
+
+
+def test_naming_a_contributor_means_their_camera_too_beside_files_that_name_none(catalog, party, folder):
+    shot = shots_of(party, "latecomer")[0]
+    (folder / "latecomer" / shot.path.name).unlink()
+    retake(shot, folder / "photographer" / "export.jpg", shot.true_time + timedelta(hours=30))
+    catalog.sync(folder, settings=Settings(reference="photographer"))
+    assert [clock.camera for clock in catalog.clocks() if clock.clock_status == "reference"] == ["NIKON D750"]
