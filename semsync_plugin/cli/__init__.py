@@ -1,5 +1,6 @@
 """The `semsync` command: one small module a verb, which lists its commands in COMMANDS."""
 
+import gc
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -16,6 +17,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except SemsyncError as error:
             raise click.ClickException(printable(error)) from error
+        finally:
+            gc.freeze()  # searching torch's objects for cycles at the exit takes half a second
 
 
 def _commands() -> list[click.Command]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax  # type: ignore[import-untyped]
 
 from ..shots import Floats, Indices, Shots
 from ..times import DAY, HOUR, MINUTE
@@ -84,8 +83,11 @@ class Review:
         # People set their clocks in a pause, and a counter that runs on while the time steps back marks the spot.
         pause = np.log(np.maximum(steps_s + jump_s, 0) + MINUTE) - _OUT_OF_ORDER * (steps_s + jump_s < -_SLACK_S)
         fits = before[cuts - 1, first] - before[cuts - 1, second] + pause + _OUT_OF_ORDER * (steps_s < -_SLACK_S)
-        cut, chances = cuts[fits.argmax()], softmax(fits / 2)  # neighbouring photos are no independent witnesses
-        low, high = cuts[np.searchsorted(np.cumsum(chances), [1 - _SURE, _SURE])]
+        cut, chances = (
+            cuts[fits.argmax()],
+            np.exp((fits - fits.max()) / 2),
+        )  # neighbouring photos are no independent witnesses
+        low, high = cuts[np.searchsorted(np.cumsum(chances) / chances.sum(), [1 - _SURE, _SURE])]
         doubtful = np.zeros(len(own), bool)
         doubtful[min(low, cut) : max(high, cut)] = True
         if jump_s > 0 and not numbered:  # a clock that is put back shows the same times twice

@@ -95,8 +95,8 @@ def squares(pairs: Iterable[tuple[int, int]], device: torch.device) -> list[Pair
     return list(grouped.values())
 
 
-def _keypoints(gpu_sift: bool, data: bytes) -> bytes:
-    if gpu_sift and not torch.cuda.is_available():  # such as on a worker that has joined since the run was checked
+def _keypoints(gpu_sift: bool, machine: Machine, data: bytes) -> bytes:
+    if gpu_sift and machine.device.type != "cuda":  # such as on a worker that has joined since the run was checked
         raise SemsyncError(NO_GPU_FOR_SIFT)
     device = torch.device("cuda" if gpu_sift else "cpu")
     return exhaustive.extract(photos.decode_grey(data, exhaustive.SIDE_PX), device).to_bytes()

@@ -22,6 +22,12 @@ from ..errors import SemsyncError
 _R = TypeVar("_R")
 _IDLE_S = 120  # then a worker gives its memory back
 _WAITING = 5  # times the allowance by the clock, for a task that is stuck without computing
+# Each core has a worker. And glibc would give back each picture's buffers, which costs a fifth of SIFT's time.
+_TUNING = {
+    "OPENCV_FOR_THREADS_NUM": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 _READY = b"semsync worker\n"
 # The package is entered without running its __init__, whose imports would double a worker's start.
 _START = f"""
@@ -89,7 +95,7 @@ class Processes:
             [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path), "OPENBLAS_NUM_THREADS": "1"},
+            env=_TUNING | os.environ | {"PYTHONPATH": os.pathsep.join(path), "OPENBLAS_NUM_THREADS": "1"},
             start_new_session=True,  # Ctrl-C is for the parent to answer
         )
         self._all.add(worker)

@@ -1,6 +1,6 @@
 """Finding an event's matches, computing only what the catalog does not hold yet."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
@@ -28,7 +28,7 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
     verdicts = features.load_matches(job.db, verification.MATCHER, {a for a, _ in pairs})
     wanted = sorted(set(pairs) - verdicts.keys())
     pictures = {picture for pair in wanted for picture in pair}
-    extract(job, sift.EXTRACTOR, tasks.keypoints, [entry for entry in entries if entry.picture_id in pictures])
+    extract(job, sift.EXTRACTOR, _keypoints, [entry for entry in entries if entry.picture_id in pictures])
     found = job.track("Comparing views", _verify(job, wanted), len(wanted))
     while new := dict(islice(found, _PAIRS_AT_ONCE)):
         features.save_matches(job.db, verification.MATCHER, new)
@@ -38,7 +38,7 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
     return matches
 
 
-def extract(job: Job, extractor: str, describer: Callable[[bytes], bytes], entries: Iterable[Entry]) -> None:
+def extract(job: Job, extractor: str, describer: reading.Describer, entries: Iterable[Entry]) -> None:
     """Store what `describer` makes of each picture's file under the name `extractor`, unless the catalog has it."""
     source = {entry.picture_id: entry for entry in entries}
     wanted = features.missing(job.db, extractor, sorted(source))
@@ -59,6 +59,10 @@ def _verify(job: Job, pairs: Sequence[features.Pair]) -> Iterator[tuple[features
     batches = (zip(*batch, strict=True) for batch in job.workers.batches(_with_keypoints(job, pairs)))
     for keys, found in job.workers.compute(_verdicts, ((keys, keypoints) for keys, keypoints in batches)):
         yield from zip(keys, found, strict=True)
+
+
+def _keypoints(machine: Machine, data: bytes) -> bytes:
+    return machine.isolated(tasks.keypoints, data)
 
 
 def _verdicts(machine: Machine, batch: Sequence[tuple[bytes, bytes]]) -> list[tuple[int, int]]:

@@ -16,7 +16,7 @@ from .machine import Machine
 from .sources import Source
 from .workers import Workers
 
-Describer = Callable[[bytes], bytes]
+Describer = Callable[[Machine, bytes], bytes]
 
 
 def read(workers: Workers, hashes: Container[str], sizes: Container[int], path: Path) -> Reading | UnreadableFile:
@@ -72,7 +72,7 @@ def describe(workers: Workers, describer: Describer, source: Source, entry: Entr
 
 
 def _describe_frame(machine: Machine, describer: Describer, upload: Upload, at_s: float | None, picture: str) -> bytes:
-    return describer(machine.isolated(decoding.frame, upload, at_s, picture))
+    return describer(machine, machine.isolated(decoding.frame, upload, at_s, picture))
 
 
 def _describe_photo(machine: Machine, describer: Describer, upload: Upload, sha256: str) -> bytes | None:
@@ -80,11 +80,11 @@ def _describe_photo(machine: Machine, describer: Describer, upload: Upload, sha2
     if hashlib.sha256(data).hexdigest() != sha256:
         return None
     if formats.identify(data) in formats.PLAIN:  # its first reading has shown that it harms no decoder
-        return describer(data)
+        return describer(machine, data)
     try:
         still = machine.isolated(decoding.still, data)
     except UnreadableFile as problem:
         if problem.passing:
             raise
         still = machine.isolated(decoding.still, data, looks.SIDE_PX // 2)  # only its thumbnail is whole
-    return describer(still)
+    return describer(machine, still)

@@ -89,7 +89,7 @@ def test_key_frames_and_phones_formats_get_looks_and_features(catalog, event, vi
         rows(catalog, "DELETE FROM features")
         assert embedding.looks(job, moments).keys() == before.keys() == {entry.picture_id for entry in moments}
         for name, own in (("moments", moments), ("files", entries)):
-            matching.extract(job, name, lambda data: photos.decode(data, 64).square.tobytes(), own)
+            matching.extract(job, name, lambda _, data: photos.decode(data, 64).square.tobytes(), own)
         stored, whole = (features.load(db, name, before) for name in ("moments", "files"))
     assert job.complete and len(whole) == 3 and whole.items() <= stored.items()
     for entry in moments:

@@ -18,6 +18,7 @@ from ...subevents.segmentation import Timeline
 from .. import comparing, matching
 from ..evidence import Evidence
 from ..job import Job
+from ..machine import Machine
 
 _EARTH_M = 6.371e6
 
@@ -78,5 +79,5 @@ def _appearances(job: Job, entries: Sequence[Entry]) -> list[Floats]:
     return appearance.unpack([stored.get(entry.picture_id, black) for entry in entries])
 
 
-def _describe(data: bytes) -> bytes:
+def _describe(machine: Machine, data: bytes) -> bytes:
     return appearance.describe(photos.decode(data, appearance.SIDE_PX).square)
