@@ -65,7 +65,8 @@ class Matches:
     cells: Indices  # grid cells that the verified keypoints cover; 0 where SIFT found nothing or was not asked
 
     def cosines(self, shots: Shots) -> Floats:
-        return np.array([shots.looks[i] @ shots.looks[j] for i, j in zip(self.first, self.second, strict=True)], float)
+        blocks = np.array_split(np.stack([self.first, self.second]), 1 + len(self.first) // 256, axis=1)
+        return np.concatenate([np.einsum("ij,ij->i", *shots.looks[ends]) for ends in blocks], dtype=float)
 
 
 @dataclass(frozen=True)

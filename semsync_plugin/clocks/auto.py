@@ -1,24 +1,64 @@
 """The default estimator: one offset for each clock, and again with more wherever a clock clearly changed."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import torch
 
-from ..shots import Matches, Shots, Tie
+from ..shots import Floats, Indices, Matches, Shots, Tie
 from . import offsets
 from .changes import Jump, Review
-from .posterior import Group, Linker
+from .posterior import GROSS_S, Group, Linker
 from .status import ClockStatus, Solution
 from .vouching import Clock
 from .weights import Weights
 
-_MAX_ROUNDS = 4  # of solving; each but the last may find more changes
+_MAX_CHANGES = 3  # rounds of them
 _MOVED = (ClockStatus.SYNCED, ClockStatus.LIKELY)
 _GAIN_ALONE = 20.0  # for a jump against the reference that the other clocks do not bear out
 _GAIN_AGAIN = 14.0  # for a second jump in one clock
 _REFERENCE_HANDICAP = 0.75  # between two clocks, either may have jumped; the other one is blamed
+
+
+@dataclass(frozen=True)
+class _Account:
+    """What is supposed to have happened to the clocks. Arrays go by the original shots."""
+
+    clocks: list[Clock]  # those that were split off come last
+    stretch: Indices
+    time_s: Floats  # with the drift taken out
+    drifts: dict[int, tuple[float, float]] = field(default_factory=dict)  # each with its pivot
+    doubtful: frozenset[int] = frozenset()
+
+    def split(self, jumps: Mapping[int, Jump], index: Indices) -> "_Account":
+        clocks, stretch = list(self.clocks), self.stretch.copy()
+        for clock, jump in jumps.items():
+            stretch[np.isin(index, jump.moved)] = len(clocks)
+            clocks.append(replace(clocks[clock], files=len(jump.moved)))
+            clocks[clock] = replace(clocks[clock], files=int(np.sum(stretch == clock)))
+        return replace(self, clocks=clocks, stretch=stretch).doubting(jumps.values(), index)
+
+    def doubting(self, jumps: Iterable[Jump], index: Indices) -> "_Account":
+        shots = (np.flatnonzero(np.isin(index, jump.doubtful)).tolist() for jump in jumps)
+        return replace(self, doubtful=self.doubtful.union(*shots))
+
+    def drifting(self, rates: Mapping[int, float]) -> "_Account":
+        time_s, drifts = self.time_s.copy(), dict(self.drifts)
+        for clock, drift in rates.items():
+            own = self.stretch == clock
+            drifts[clock] = drift, float(np.median(time_s[own]))
+            time_s[own] += drift * (time_s[own] - drifts[clock][1])
+        return replace(self, time_s=time_s, drifts=drifts)
+
+
+@dataclass(frozen=True)
+class _Round:
+    account: _Account
+    index: Indices  # of each original shot, in the linker's
+    solution: Solution
+    linker: Linker
+    groups: list[Group]
 
 
 @torch.no_grad()
@@ -26,49 +66,51 @@ def solve(
     shots: Shots, matches: Matches, clocks: Sequence[Clock], weights: Weights | None = None, ties: Sequence[Tie] = ()
 ) -> Solution:
     """The result depends on the arguments alone."""
-    weights, clocks = (weights or Weights.load()).calibrated(), list(clocks)
-    stretch, time_s = shots.clock.copy(), shots.time_s.copy()
-    drifts: dict[int, tuple[float, float]] = {}
-    doubtful: set[int] = set()
-    for rounds_left in reversed(range(_MAX_ROUNDS)):
-        now, index = shots.on(stretch, time_s)
-        solution, linker, groups = offsets.estimate(
-            now,
-            Matches(index[matches.first], index[matches.second], matches.cells),
-            clocks,
-            [replace(tie, first=index[tie.first], second=index[tie.second]) for tie in ties],
-            weights,
-        )
-        reviews = [r for r in _reviews(linker, groups, solution.reference) if rounds_left and r.clock not in drifts]
+    calibrated = (weights or Weights.load()).calibrated()
+
+    def estimate(account: _Account) -> _Round:
+        moved, index = shots.on(account.stretch, account.time_s)
+        pairs = Matches(index[matches.first], index[matches.second], matches.cells)
+        heard = [replace(tie, first=index[tie.first], second=index[tie.second]) for tie in ties]
+        return _Round(account, index, *offsets.estimate(moved, pairs, account.clocks, heard, calibrated))
+
+    now = estimate(_Account(list(clocks), shots.clock, shots.time_s))
+    for _ in range(_MAX_CHANGES):
+        account, status = now.account, [own.status for own in now.solution.estimates]
+        reviews = [r for r in _reviews(now.linker, now.groups, now.solution.reference) if r.clock not in account.drifts]
         found = {review.clock: review.changes() for review in reviews}
-        firm = {clock: jump for clock, (jump, _) in found.items() if jump and jump.firm}
-        jumps = _blamed(reviews, firm, solution.reference)
-        split = {*shots.clock[stretch != shots.clock], *stretch[stretch != shots.clock]}
-        jumps = {clock: jump for clock, jump in jumps.items() if clock not in split or jump.gain >= _GAIN_AGAIN}
-        for clock, jump in jumps.items():
-            stretch[np.isin(index, jump.moved)] = len(clocks)
-            doubtful |= set(np.flatnonzero(np.isin(index, jump.doubtful)).tolist())
-            clocks.append(replace(clocks[clock], files=len(jump.moved)))
-            clocks[clock] = replace(clocks[clock], files=int(np.sum(stretch == clock)))
-        moved = [] if jumps else [clock for clock in found if solution.estimates[clock].status in _MOVED]
-        drifting = {clock: found[clock][1] for clock in moved if found[clock][1]}
-        for clock, drift in drifting.items():
-            own = stretch == clock
-            drifts[clock] = drift, float(np.median(time_s[own]))
-            time_s[own] += drift * (time_s[own] - drifts[clock][1])
-        if not jumps and not drifting:
+        jumps = {clock: jump for clock, (jump, _) in found.items() if jump}
+        parted = account.stretch != shots.clock
+        again = {*shots.clock[parted], *account.stretch[parted]}
+        firm = {c: jump for c, jump in jumps.items() if jump.firm and (c not in again or jump.gain >= _GAIN_AGAIN)}
+        if firm and (after := _borne_out(now, _blamed(reviews, firm, now.solution.reference), estimate)):
+            now = after
+        elif rates := {clock: drift for clock, (_, drift) in found.items() if drift and status[clock] in _MOVED}:
+            now = estimate(account.drifting(rates))
+        else:
+            suspected = (jump for c, jump in jumps.items() if not jump.firm and status[c] is ClockStatus.SYNCED)
+            now = replace(now, account=account.doubting(suspected, now.index))
             break
-    for clock, (suspected, _) in found.items():
-        if suspected and not suspected.firm and solution.estimates[clock].status is ClockStatus.SYNCED:
-            doubtful |= set(np.flatnonzero(np.isin(index, suspected.doubtful)).tolist())
+    account, drifts = now.account, now.account.drifts
     estimates = [
-        replace(estimate, drift=drifts[clock][0], pivot_s=drifts[clock][1])
-        if clock in drifts and estimate.status in _MOVED
-        else estimate
-        for clock, estimate in enumerate(solution.estimates)
+        replace(own, drift=drifts[c][0], pivot_s=drifts[c][1]) if c in drifts and own.status in _MOVED else own
+        for c, own in enumerate(now.solution.estimates)
     ]
-    split_off = {shot: int(stretch[shot]) for shot in np.flatnonzero(stretch != shots.clock).tolist()}
-    return replace(solution, estimates=estimates, split_off=split_off, doubtful=frozenset(doubtful))
+    split_off = {shot: int(account.stretch[shot]) for shot in np.flatnonzero(account.stretch != shots.clock).tolist()}
+    return replace(now.solution, estimates=estimates, split_off=split_off, doubtful=account.doubtful)
+
+
+def _borne_out(now: _Round, jumps: dict[int, Jump], estimate: Callable[[_Account], _Round]) -> _Round | None:
+    """The estimate with those of the jumps whose two sides then come out apart."""
+    while jumps:
+        after = estimate(now.account.split(jumps, now.index))
+        best_s = [own.offset_s if own.guess_s is None else own.guess_s for own in after.solution.estimates]
+        sides = enumerate(jumps, start=len(now.account.clocks))
+        apart = {clock: jumps[clock] for new, clock in sides if abs(best_s[new] - best_s[clock]) >= GROSS_S / 2}
+        if len(apart) == len(jumps):
+            return after
+        jumps = apart
+    return None
 
 
 def _blamed(reviews: Sequence[Review], jumps: dict[int, Jump], reference: int) -> dict[int, Jump]:

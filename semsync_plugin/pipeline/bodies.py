@@ -40,8 +40,9 @@ def by_clock(entries: Sequence[Entry], settings: Sequence[Setting] = ()) -> list
         galleries[entry.contributor, said.make, said.model, said.serial, timed_by].append(entry)
     keys = sorted(galleries)
     clock = {key: key for key in keys}
+    numbered = {key: _numbered(galleries[key]) for key in keys}
     for a, b in combinations(keys, 2):
-        if a[1:] == b[1:] and a[2] and (a[3] or _interlock(galleries[a], galleries[b])):
+        if a[1:] == b[1:] and a[2] and (a[3] or _interlock(numbered[a], numbered[b])):
             joined = clock[a], clock[b]
             clock = {key: min(joined) if own in joined else own for key, own in clock.items()}
     bodies: dict[tuple, Body] = defaultdict(lambda: Body([]))
@@ -70,9 +71,9 @@ def _numbered(entries: Sequence[Entry]) -> list[tuple[int, float]]:
     return sorted((number, _time_s(entry)) for entry in entries if (number := counter(entry)) is not None)
 
 
-def _interlock(a: Sequence[Entry], b: Sequence[Entry]) -> bool:
+def _interlock(a: Sequence[tuple[int, float]], b: Sequence[tuple[int, float]]) -> bool:
     """One counter ran through both: no number twice, time rising with it, and the folders taking turns."""
-    steps = list(pairwise(sorted((*shot, side) for side, own in enumerate((a, b)) for shot in _numbered(own))))
+    steps = list(pairwise(sorted((*shot, side) for side, own in enumerate((a, b)) for shot in own)))
     in_order = all(first[0] < second[0] and first[1] <= second[1] for first, second in steps)
     return in_order and sum(first[2] != second[2] for first, second in steps) >= _MIN_SWITCHES
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from semsync_plugin.clocks import auto
+from semsync_plugin.clocks.changes import Jump, Review
 from semsync_plugin.clocks.density import Density
 from semsync_plugin.clocks.vouching import Clock, Vouch
 from semsync_plugin.matching.shortlist import look_alikes
@@ -130,6 +131,12 @@ def test_if_the_reference_jumped_the_others_are_not_blamed():
     jumping = Clock(99), lambda m, _: 0 if m < 25 else -HOUR, ALL
     solution = solve(jumping, (CAMERA, 5 * HOUR, ALL), (CAMERA, 9 * HOUR, ALL))
     assert set(solution.split_off) == set(range(25, 40))
+
+
+def test_a_jump_whose_sides_come_out_alike_is_dropped(monkeypatch):
+    monkeypatch.setattr(Review, "changes", lambda _: (Jump(30, np.arange(60, 80), np.arange(58, 62), True), 0.0))
+    solution = solve((PHONE, 0, ALL), (CAMERA, 5000, ALL))
+    assert (summary(solution)[1:], solution.split_off, solution.doubtful) == ([("synced", near(5000))], {}, set())
 
 
 def test_music_sharpens_what_the_pictures_say_but_moves_nothing_alone():
