@@ -6,7 +6,8 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields, replace
-from pathlib import Path
+from functools import cached_property
+from pathlib import Path, PurePosixPath
 
 from sqlite_utils import Database
 
@@ -45,6 +46,10 @@ class Entry:
     def previewed(self) -> bool:
         """Whether only a host's still preview is at hand, and the metadata is the host's word."""
         return _PREVIEWED in self.sha256
+
+    @cached_property
+    def parsed(self) -> PurePosixPath:
+        return PurePosixPath(self.path)
 
     @property
     def file_sha256(self) -> str:

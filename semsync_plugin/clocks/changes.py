@@ -12,7 +12,8 @@ from .likelihood import Likelihood, Side
 from .posterior import GROSS_S, Group, Linker
 
 # Log-likelihoods. benchmarks/clock_changes.py shows what steady real clocks reach, and what planted changes do.
-_SUSPICIOUS_GAIN, _MIN_JUMP_GAIN, _MIN_DRIFT_GAIN = 5.0, 7.0, 4.0
+_SUSPICIOUS_GAIN, _MIN_JUMP_GAIN, _MIN_DRIFT_GAIN = 5.0, 9.0, 4.0
+_PROMISING = 2.0  # by the moving photos alone, which give about half the gain
 _MIN_EVIDENCE = 10.0  # for each stretch: more than one scene gives, since a place may be visited twice
 _ZONE_OR_SET_RIGHT, _ANY_JUMP = 4.0, 12.0  # how much rarer these are than a summer-time hour
 _OUT_OF_ORDER = 6.0  # the price of a cut that leaves later shots before earlier ones
@@ -67,7 +68,7 @@ class Review:
         video = shots.video[own]
         if video.any() and not video.all():
             parted = scores[~video].sum(axis=0)[:, None] + scores[video].sum(axis=0) - price
-            if parted.max() - steady >= _MIN_JUMP_GAIN / 3:
+            if parted.max() - steady >= _PROMISING:
                 yield own[~video], own[video], own[:0], shifts_s
 
         order, numbered = _shooting_order(shots, own)
@@ -75,7 +76,7 @@ class Review:
         cuts = np.arange(_MIN_SHOTS, len(own) - _MIN_SHOTS + 1)
         tried = cuts[:: 1 + len(cuts) // _CUTS_TRIED] - 1
         parted = before[tried, :, None] + (before[-1] - before[tried])[:, None] - price
-        if parted.max() - steady < _MIN_JUMP_GAIN / 3:
+        if parted.max() - steady < _PROMISING:
             return
         _, first, second = np.unravel_index(parted.argmax(), parted.shape)
         time_s, jump_s = whole.moving.time_s[order], shifts_s[second] - shifts_s[first]

@@ -59,7 +59,8 @@ class Affinities:
         self.log_commonness = self._log_commonness()
 
     def cosines(self, rows: Indices, columns: Indices) -> NDArray[np.float32]:
-        cosines = self.shots.looks[rows] @ self.shots.looks[columns].T
+        # In torch, since NumPy's threads would spin between such small products.
+        cosines = (torch.from_numpy(self.shots.looks[rows]) @ torch.from_numpy(self.shots.looks[columns]).T).numpy()
         return cosines * self.shots.allowed(rows, columns) if len(self.shots.rejected) else cosines
 
     def between(self, rows: Indices, columns: Indices, cosines: NDArray[np.float32]) -> Tensor:

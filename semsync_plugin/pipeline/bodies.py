@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, pairwise
-from pathlib import PurePosixPath
 from statistics import median
 
 from ..catalog.files import Entry
@@ -54,7 +53,7 @@ def by_clock(entries: Sequence[Entry], settings: Sequence[Setting] = ()) -> list
 
 
 def counter(entry: Entry) -> int | None:
-    return int(name[2]) if (name := _NUMBERED.fullmatch(PurePosixPath(entry.path).stem)) else None
+    return int(name[2]) if (name := _NUMBERED.fullmatch(entry.parsed.stem)) else None
 
 
 def _time_s(entry: Entry) -> float:

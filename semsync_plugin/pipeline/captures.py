@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
 
 from ..catalog.files import Entry
 from ..matching import looks
@@ -20,7 +19,7 @@ def leads(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> dict[i
     alike: dict[tuple, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda e: (not e.metadata.timed, _LEADS_FIRST.index(e.metadata.kind), e.path)):
         said = entry.metadata
-        keys = [("name", entry.contributor, capture_stem(PurePosixPath(entry.path)))]
+        keys = [("name", entry.contributor, capture_stem(entry.parsed))]
         keys += [("id", entry.contributor, said.capture_id)] if said.capture_id else []
         keys += [("time", entry.gallery_id, said.recorded_s // 1)] if said.recorded_s and said.timed else []  # type: ignore[list-item]
         for key in keys:

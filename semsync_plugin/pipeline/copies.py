@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -32,13 +31,13 @@ def renditions(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> d
     """By file id, the original of each export or edit that has kept its name, such as a HEIC photo's JPEG."""
 
     def rank(entry: Entry) -> tuple:
-        path = PurePosixPath(entry.path)
+        path = entry.parsed
         return takeout.is_edited(path.name), -_completeness(entry), path.suffix.lower() not in _AS_SHOT, entry.path
 
     namesakes: dict[tuple, list[Entry]] = defaultdict(list)
     found = {}
     for entry in sorted(entries, key=rank):
-        earlier = namesakes[entry.contributor, entry.metadata.kind, takeout.original(PurePosixPath(entry.path).name)]
+        earlier = namesakes[entry.contributor, entry.metadata.kind, takeout.original(entry.parsed.name)]
         if original := next((other for other in earlier if _made_from(entry, other, stored_looks)), None):
             found[entry.id] = original
         else:
@@ -47,7 +46,7 @@ def renditions(entries: Sequence[Entry], stored_looks: Mapping[int, bytes]) -> d
 
 
 def _made_from(entry: Entry, other: Entry, stored_looks: Mapping[int, bytes]) -> bool:
-    path, theirs = PurePosixPath(entry.path), PurePosixPath(other.path)
+    path, theirs = entry.parsed, other.parsed
     same_time = entry.metadata.recorded_s == other.metadata.recorded_s
     if takeout.is_edited(path.name) and not takeout.is_edited(theirs.name) and path.parent == theirs.parent:
         return same_time or _completeness(entry) < min(_completeness(other), _OWN_TIME)
