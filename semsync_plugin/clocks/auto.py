@@ -7,14 +7,16 @@ import numpy as np
 import torch
 
 from ..shots import Floats, Indices, Matches, Shots, Tie
+from ..times import HOUR
 from . import offsets
 from .changes import Jump, Review
 from .posterior import GROSS_S, Group, Linker
-from .status import ClockStatus, Solution
+from .status import ClockStatus, Estimate, Solution
 from .vouching import Clock
 from .weights import Weights
 
 _MAX_CHANGES = 3  # rounds of them
+_ZONES_APART_S = 15 * HOUR
 _MOVED = (ClockStatus.SYNCED, ClockStatus.LIKELY)
 _GAIN_ALONE = 20.0  # for a jump against the reference that the other clocks do not bear out
 _GAIN_AGAIN = 14.0  # for a second jump in one clock
@@ -104,13 +106,19 @@ def _borne_out(now: _Round, jumps: dict[int, Jump], estimate: Callable[[_Account
     """The estimate with those of the jumps whose two sides then come out apart."""
     while jumps:
         after = estimate(now.account.split(jumps, now.index))
-        best_s = [own.offset_s if own.guess_s is None else own.guess_s for own in after.solution.estimates]
-        sides = enumerate(jumps, start=len(now.account.clocks))
-        apart = {clock: jumps[clock] for new, clock in sides if abs(best_s[new] - best_s[clock]) >= GROSS_S / 2}
+        found, sides = after.solution.estimates, enumerate(jumps, start=len(now.account.clocks))
+        apart = {clock: jumps[clock] for new, clock in sides if _apart(found[new], found[clock])}
         if len(apart) == len(jumps):
             return after
         jumps = apart
     return None
+
+
+def _apart(*sides: Estimate) -> bool:
+    """Beyond a change of zone, both must be sure: a trip may end where it began."""
+    first_s, second_s = (side.offset_s if side.guess_s is None else side.guess_s for side in sides)
+    sure = all(side.status in (ClockStatus.SYNCED, ClockStatus.REFERENCE) for side in sides)
+    return GROSS_S / 2 <= abs(first_s - second_s) <= (np.inf if sure else _ZONES_APART_S)
 
 
 def _blamed(reviews: Sequence[Review], jumps: dict[int, Jump], reference: int) -> dict[int, Jump]:

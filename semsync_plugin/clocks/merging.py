@@ -13,7 +13,7 @@ MIN_LIKENESS = 0.4  # ... and some that it brings together must look alike
 _CERTAIN, _AMPLE_EVIDENCE = 0.9999, 25.0
 _NEIGHBOURS = 4
 _SWEEPS = 2
-_STILL_S = 2.0
+_STILL = 0.25  # a sweep that moves no part by more than this share of its uncertainty is the last
 Clocks = frozenset[int]
 
 
@@ -53,7 +53,7 @@ def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]
             links[part] = linker.link(rest, {clock: offsets_s[clock] for clock in sorted(part)})
             for clock in part:
                 offsets_s[clock] += links[part].shift_s
-        if all(_beyond_doubt(link) and abs(link.shift_s) <= link.uncertainty_s + _STILL_S for link in links.values()):
+        if all(_beyond_doubt(link) and abs(link.shift_s) <= _STILL * link.uncertainty_s for link in links.values()):
             break
     return offsets_s, links
 
