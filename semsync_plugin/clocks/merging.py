@@ -13,7 +13,7 @@ MIN_LIKENESS = 0.4  # ... and some that it brings together must look alike
 _CERTAIN, _AMPLE_EVIDENCE = 0.9999, 25.0
 _NEIGHBOURS = 4
 _SWEEPS = 2
-_STILL = 0.25  # a sweep that moves no part by more than this share of its uncertainty is the last
+_STILL = 0.25  # a part that moves by less than this share of its uncertainty is left out of the next sweep
 Clocks = frozenset[int]
 
 
@@ -53,8 +53,7 @@ def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]
             links[part] = linker.link(rest, {clock: offsets_s[clock] for clock in sorted(part)})
             for clock in part:
                 offsets_s[clock] += links[part].shift_s
-        if all(_beyond_doubt(link) and abs(link.shift_s) <= _STILL * link.uncertainty_s for link in links.values()):
-            break
+        parts = [part for part in parts if not _still(links[part])]
     return offsets_s, links
 
 
@@ -83,6 +82,10 @@ def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float
 
 def _beyond_doubt(link: Link) -> bool:
     return link.confidence >= _CERTAIN and link.evidence >= _AMPLE_EVIDENCE
+
+
+def _still(link: Link) -> bool:
+    return _beyond_doubt(link) and abs(link.shift_s) <= _STILL * link.uncertainty_s
 
 
 def _holds(link: Link) -> bool:
