@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import SemsyncError
@@ -17,12 +18,15 @@ def locate(folder: Path | None) -> Path:
         if lacking := [name for name in _FILES if not (folder / name).is_file()]:
             raise SemsyncError(f"The model folder {folder} lacks {' and '.join(lacking)}. {_how_to_get()}")
         return folder
-    import huggingface_hub
+    import huggingface_hub.errors
 
     cached = [huggingface_hub.try_to_load_from_cache(HUB_NAME, name) for name in _FILES]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     try:
+        # A download tries for half a minute before it gives up on the network. Any answer shows that there is one.
+        with suppress(huggingface_hub.errors.HfHubHTTPError):
+            huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(HUB_NAME, _FILES[0]))
         config, _ = (huggingface_hub.hf_hub_download(HUB_NAME, name) for name in _FILES)
     except Exception as error:  # the hub's client has no one base class for network, proxy and disk failures
         raise SemsyncError(
