@@ -20,7 +20,19 @@ from PIL import Image
 from semsync_plugin.cli import settings_file
 from semsync_plugin.errors import SemsyncError
 from semsync_plugin.evaluation import truth
-from semsync_plugin.media import containers, dating, embedded, exif, labels, photos, retiming, video, xmp
+from semsync_plugin.media import (
+    containers,
+    dating,
+    embedded,
+    exif,
+    labels,
+    photos,
+    retiming,
+    video,
+    video_files,
+    video_stamps,
+    xmp,
+)
 from semsync_plugin.media.metadata import Metadata
 from semsync_plugin.times import to_datetime
 
@@ -142,6 +154,7 @@ def _sidecar(data):
 
 
 def _video(data):
+    video_stamps.read(video_files.Bytes(io.BytesIO(data)))
     clip = video.read(io.BytesIO(data), 8)
     _sound(dating.from_name("VID_20220121_153012.mp4", clip.metadata))
     video.still(io.BytesIO(data), clip.frames[-1].at_s)

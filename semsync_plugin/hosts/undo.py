@@ -6,10 +6,12 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from ..catalog import events, ledger, notices, publishing
+from ..errors import SemsyncError
 from ..pipeline import sources
 from ..pipeline.settings import HOSTS
 from ..records import Notice, State, UndoReport
-from . import albums, sidecars
+from ..text import folded
+from . import albums, immich, sidecars
 from .writer import Writer
 
 
@@ -18,7 +20,7 @@ def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoR
     written = ledger.writers(db)
     only = None if name is None else Path(name) if Path(name) in dict(written) else Path(name).resolve()
     if name is not None and only not in dict(written):
-        only = events.find(db, name).path
+        only = _called(db, name, [path for path, plugin in written if plugin == immich.Immich.name])
     report = UndoReport([], [])
     for event_path, plugin in written:
         if only not in (None, event_path):
@@ -47,3 +49,15 @@ def undo(db: Database, name: str | PathLike[str] | None, dry_run: bool) -> UndoR
         report.changes.extend(writer.changes)
         report.notices.extend(Notice(event.name if event else event_path.name, *p) for p in writer.problems)
     return report
+
+
+def _called(db: Database, name: str | PathLike[str], on_immich: list[Path]) -> Path:
+    """An event keeps its first name, and its album may have another by now."""
+    try:
+        return events.find(db, name).path
+    except SemsyncError:
+        wanted = folded(str(name).strip())
+        fitting = [path for path in on_immich if folded(immich.stored(db, path).present_name() or "") == wanted != ""]
+        if len(fitting) != 1:
+            raise
+        return fitting[0]

@@ -1,6 +1,6 @@
 import pytest
 
-from semsync_plugin import Settings, State
+from semsync_plugin import SemsyncError, Settings, State
 
 both = pytest.mark.parametrize("major", [2, 3])
 
@@ -114,3 +114,13 @@ def test_an_album_made_after_its_repeat_is_cleared_away(shared, kept):
     twin.description = kept[0].description
     regroup(shared)
     assert shared.ours() == kept
+
+
+def test_undo_takes_the_albums_new_name(shared):
+    recorded = shared.times()
+    shared.sync()
+    shared.album.name = "Summer fête"
+    with pytest.raises(SemsyncError, match='Its events: "Party"'):
+        shared.catalog.undo("Winter fête")
+    shared.catalog.undo("summer FÊTE")
+    assert (shared.times(), shared.ours()) == (recorded, [])

@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 from standin import shapes
 from standin.library import Library, instant
 
-from semsync_plugin.hosts.immich import answers, histories, keys
+from semsync_plugin.hosts.immich import answers, histories, keys, originals
 from semsync_plugin.hosts.immich.server import Server
 
 EAST, WEST = timezone(timedelta(hours=2)), timezone(timedelta(hours=-5))
@@ -59,13 +59,13 @@ def test_the_cameras_instant_in_another_zone_is_no_edit(zoned):
     library = Library()
     asset = library.upload(library.user("anna"), zoned)
     asset.time = asset.time.astimezone(WEST)
-    assert histories.begin(seen(asset), zoned.read_bytes()).corrected is None
+    assert histories.begin(seen(asset), originals.Original(zoned.read_bytes())).corrected is None
 
 
 def test_a_position_does_not_move_a_persons_time(zoned):
     library = Library()
     asset = library.upload(library.user("anna"), zoned, time=(chosen := datetime(2025, 6, 14, 15, tzinfo=UTC)))
-    history = histories.begin(seen(asset), zoned.read_bytes())
+    history = histories.begin(seen(asset), originals.Original(zoned.read_bytes()))
     library.change(asset, time=instant(chosen).astimezone(EAST), place=PLACE)
     assert histories.observe(history, seen(asset))
     assert history.corrected.isoformat() == chosen.isoformat()
@@ -86,6 +86,6 @@ def test_a_long_header_is_read_from_a_server_that_ignores_the_range(server, zone
     zoned.write_bytes(data[:tables] + segment * 8 + data[tables:])
     asset, server.ranges = server.upload(anna := server.user("anna"), zoned), False
     with closing(Server(keys.load(server.keys_file(tmp_path / "keys", server.key(anna))))) as client:
-        head = client.original(client.accounts[0], asset.id, histories.HEAD_BYTES)
-    assert head == asset.original[: histories.HEAD_BYTES]
-    assert histories.begin(seen(asset), head).recorded["utc_offset_s"] == 7200
+        head = client.original(client.accounts[0], asset.id, range(originals.HEAD_BYTES))
+    assert head == asset.original[: originals.HEAD_BYTES]
+    assert histories.begin(seen(asset), originals.Original(head)).recorded["utc_offset_s"] == 7200

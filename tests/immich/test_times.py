@@ -11,7 +11,7 @@ from support import statuses
 from semsync_plugin import Catalog, Kind, Settings, State
 from semsync_plugin.catalog.immich import History, Member
 from semsync_plugin.clocks.status import ClockStatus
-from semsync_plugin.hosts.immich import answers, histories, retiming
+from semsync_plugin.hosts.immich import answers, histories, originals, retiming
 from semsync_plugin.records import Photo
 
 both = pytest.mark.parametrize("major", [2, 3])
@@ -207,7 +207,7 @@ def test_times_get_the_events_zone(shared):
 def test_what_an_original_adds(party, tmp_path):
     def begin(path, **listed):
         asset = answers.asset(shapes.asset(library.upload(library.user("anna"), path, **listed), 3))
-        return histories.begin(asset, path.read_bytes()[: histories.HEAD_BYTES])
+        return histories.begin(asset, originals.Original(path.read_bytes()[: originals.HEAD_BYTES]))
 
     library, shot = Library(), party.shots[0]
     tags = Image.open(shot.path).getexif()

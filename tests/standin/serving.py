@@ -126,9 +126,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         status, headers, body = answer
-        wanted = re.fullmatch(r"bytes=0-(\d+)", self.headers.get("range", ""))
+        wanted = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("range", ""))
         if status == 200 and wanted and self.server.immich.ranges:
-            status, body = 206, body[: int(wanted[1]) + 1]
+            body = body[int(wanted[1]) : int(wanted[2]) + 1]
+            status = 206 if body else 416
         self.send_response(status)
         for name, value in {**headers, "content-length": len(body)}.items():
             self.send_header(name, str(value))

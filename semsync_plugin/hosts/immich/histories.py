@@ -14,18 +14,18 @@ from ...media import exif, formats, photos, raw, tags
 from ...media.metadata import Kind, Metadata, TimeSource
 from ...times import to_datetime, to_seconds, zone_of
 from .answers import Asset, same, same_instant
+from .originals import Original
 
-HEAD_BYTES = 1 << 17  # of an original: enough for its EXIF block, which a JPEG limits to half of this
 _FROM_ORIGINAL = ("recorded_s", "utc_offset_s", "precision_s", "time_source", "serial", "gps_utc_s")
 _AGREES_S = 2.0
 
 
-def begin(asset: Asset, head: bytes) -> History:
-    """For an asset that is seen for the first time. `head` is the start of its original, or empty.
+def begin(asset: Asset, original: Original) -> History:
+    """For an asset that is seen for the first time.
 
     Only the original can tell whether someone has changed the time already, such as a catalog that was since lost.
     """
-    history = History(asset.id, asset.owner_id, {}, asset.shown, asset.shown)
+    history, head = History(asset.id, asset.owner_id, {}, asset.shown, asset.shown), original.head
     own, wall_s, zone_s = _tags(head), to_seconds(asset.shown), zone_of(asset.shown)
     if own.timed and own.recorded_s is not None:
         history.recorded = {name: getattr(own, name) for name in _FROM_ORIGINAL}
@@ -38,6 +38,8 @@ def begin(asset: Asset, head: bytes) -> History:
             history.recorded = {**history.recorded, "utc_offset_s": zone_s}
     elif formats.identify(head) == "JPEG":  # it has no date
         history.corrected = asset.shown if asset.zone_tag else None
+    elif original.stamps and not any(_shows(asset, stamp) for stamp in original.stamps):
+        history.corrected = asset.shown
     elif not asset.file_time and asset.shown.year in exif.YEARS:
         history.recorded = _as_listed(asset)
     if formats.identify(head) and raw.is_raw(head):  # an unknown format would be handed to LibRaw
@@ -45,20 +47,25 @@ def begin(asset: Asset, head: bytes) -> History:
     return history
 
 
-def spare_untold(begun: Mapping[str, History], assets: Mapping[str, Asset]) -> None:
-    """Where most of a device's new photos have been corrected already, so have its files whose original cannot tell.
+def spare_untold(begun: Iterable[History], assets: Mapping[str, Asset]) -> None:
+    """Leave alone the files whose original cannot tell, if their device's new photos suggest an earlier correction.
 
     Their recorded times are gone, so they keep what they show and say nothing about the clock.
     """
     devices: dict[tuple[str, ...], list[History]] = defaultdict(list)
-    for number, history in begun.items():
-        devices[history.owner_id, assets[number].metadata["make"], assets[number].metadata["model"]].append(history)
+    for history in begun:
+        said = assets[history.asset_id].metadata
+        devices[history.owner_id, said["make"], said["model"]].append(history)
     for own in devices.values():
         told = [history for history in own if history.recorded.keys() >= set(_FROM_ORIGINAL)]
         zones = Counter(history.corrected.utcoffset() for history in told if history.corrected)
+        cameras_s = {history.recorded["utc_offset_s"] for history in told}
         for history in own:
+            asset, alike = assets[history.asset_id], zones[history.seen.utcoffset()]
             untold = "recorded_s" in history.recorded and not history.recorded.keys() >= set(_FROM_ORIGINAL)
-            if untold and 2 * zones[history.seen.utcoffset()] > len(told):
+            # Every write leaves a zone behind.
+            foreign = told and zone_of(asset.shown) not in cameras_s and not asset.zone_by_place
+            if untold and (2 * alike > len(told) or (asset.zone_tag and (alike or foreign))):
                 history.recorded = {name: value for name, value in history.recorded.items() if name == "kind"}
                 history.corrected = history.seen
 
@@ -102,6 +109,17 @@ def correction(history: History) -> datetime | None:
     return time and (time if time.utcoffset() else time.replace(tzinfo=None))
 
 
+def _shows(asset: Asset, stamp: Metadata) -> bool:
+    """Whether Immich shows a video's own stamp. A bare one may be UTC, for which it has found a zone."""
+    apart_s, zone_s = to_seconds(asset.shown) - (stamp.recorded_s or 0), zone_of(asset.shown) or 0
+    if stamp.utc_offset_s is not None:
+        return abs(apart_s - zone_s + stamp.utc_offset_s) < _AGREES_S or (
+            not asset.zone_tag and abs(apart_s) < _AGREES_S
+        )
+    in_utc = asset.zone_by_place or is_phone(Metadata(**asset.metadata)) or not asset.metadata["make"]
+    return abs(apart_s) < _AGREES_S or (in_utc and abs(apart_s - zone_s) < _AGREES_S)
+
+
 def _only_placed(asset: Asset, old: datetime) -> bool:
     """A new position gives a time a zone. Whether Immich then keeps the wall clock or the instant, it is no edit."""
     kept = same_instant(asset.shown, old) or same_instant(asset.shown.replace(tzinfo=old.tzinfo), old)
@@ -128,7 +146,7 @@ def _tags(head: bytes) -> Metadata:
     if formats.identify(head) == "JPEG":  # only its header is read, and by Python code
         with suppress(UnreadableFile), photos.opened(head) as image:
             return tags.read(head, image)
-    return exif.read(head)
+    return exif.read(head) if head else Metadata()
 
 
 def _as_listed(asset: Asset) -> dict[str, Any]:

@@ -13,13 +13,13 @@ from sqlite_utils import Database
 from ...catalog import immich
 from ...catalog.events import Event
 from ...catalog.immich import Member, Watermark
-from ...media.metadata import Kind
 from ...pipeline.settings import Progress
 from ...text import folded
 from ...times import HOUR
 from ..names import safe
-from . import histories
+from . import histories, originals
 from .answers import Asset, RemoteAlbum
+from .originals import Original
 from .previews import Previews
 from .server import ORIGINALS, Account, Server
 from .transport import Refused
@@ -101,36 +101,29 @@ class Mirror:
         wanted = [member for number, member in members.items() if number in new or member.preview not in stored]
         downloader = next((reader for reader in self.readers if not reader.lacks(ORIGINALS)), None)
 
-        def fetch(member: Member) -> bytes | Refused:
+        def fetch(member: Member) -> Original | Refused:
             try:
                 if member.preview not in stored:
                     self.previews.store(member.preview, self.server.preview(self.readers[0], member.asset_id))
-                if member.asset_id in new and member.metadata["kind"] != Kind.VIDEO and downloader:
-                    return self._head(downloader, member.asset_id)
+                if member.asset_id in new and downloader:
+                    return originals.fetch(self.server, downloader, new[member.asset_id])
             except Refused as error:
                 return error
-            return b""
+            return Original()
 
-        pool, begun = ThreadPoolExecutor(_AT_ONCE), {}
+        pool, begun, stamped = ThreadPoolExecutor(_AT_ONCE), {}, set()
         try:
-            for done, (member, head) in enumerate(zip(wanted, pool.map(fetch, wanted), strict=True)):
+            for done, (member, original) in enumerate(zip(wanted, pool.map(fetch, wanted), strict=True)):
                 progress(self.event.name, "Fetching previews", done, len(wanted))
-                if isinstance(head, Refused):
-                    self.failures[member.asset_id] = str(head)
+                if isinstance(original, Refused):
+                    self.failures[member.asset_id] = str(original)
                 elif member.asset_id in new:
-                    begun[member.asset_id] = histories.begin(new[member.asset_id], head)
+                    begun[member.asset_id] = histories.begin(new[member.asset_id], original)
+                    stamped |= {member.asset_id} if original.stamps else set()
         finally:
             pool.shutdown(cancel_futures=True)
-        histories.spare_untold(begun, new)
+        histories.spare_untold([history for number, history in begun.items() if number not in stamped], new)
         immich.save(self.db, *begun.values())
-
-    def _head(self, account: Account, asset_id: str) -> bytes:
-        try:
-            return self.server.original(account, asset_id, histories.HEAD_BYTES)
-        except Refused as error:
-            if error.absent:  # such as on a library's drive that is offline
-                return b""
-            raise
 
 
 def _as_members(assets: Iterable[Asset], old: Mapping[str, Member]) -> dict[str, Member]:

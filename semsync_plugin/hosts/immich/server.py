@@ -101,8 +101,8 @@ class Server:
     def preview(self, account: Account, asset_id: str) -> bytes:
         return self._http.send(account.key, "GET", f"/assets/{asset_id}/thumbnail", query={"size": "preview"})
 
-    def original(self, account: Account, asset_id: str, head: int) -> bytes:
-        return self._http.send(account.key, "GET", f"/assets/{asset_id}/original", head=head)
+    def original(self, account: Account, asset_id: str, part: range) -> bytes:
+        return self._http.send(account.key, "GET", f"/assets/{asset_id}/original", part=part)
 
     def set_time(self, account: Account, asset_id: str, time: datetime) -> None:
         """Absolute, so a repeat does no harm."""

@@ -3,13 +3,13 @@
 import hashlib
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from ...catalog import events, files, immich, sidecars
+from ...catalog import events, files, immich, ledger, sidecars
 from ...catalog.immich import Member
 from ...catalog.ledger import Row
 from ...catalog.notices import Problem
@@ -131,11 +131,7 @@ class ImmichAlbum(Source):
 
     def withdraw(self, writer: Writer) -> None:
         row = writer.rows("")[_SERVER]
-        file = Path(row.state["keys_file"]) if row.state["keys_file"] else None
-        with (
-            self._unless_offline(writer),
-            closing(Server(keys.load(file if file and file.exists() else None))) as server,
-        ):
+        with self._unless_offline(writer), _as_last_written(row) as server:
             sent = immich.sent_by(self._db, self.path).values()
             retimer = Retimer(self._db, server, row.state["name"], writer, lambda *_: None, retry=True)
             retimer.grant(lambda: [Wish(history, history.path or "", history.before) for history in sent], {})
@@ -146,6 +142,13 @@ class ImmichAlbum(Source):
             Albums(server, self._id, writer).withdraw()
             if not writer.rows(kept.PLACE) and all(h.corrected or same(h.seen, h.before) for h in sent):
                 writer.drop(row)
+
+    def present_name(self) -> str | None:
+        """The album's, for an event that has been written to. None if the server does not tell."""
+        row = next(row for row in ledger.rows(self._db, self.path, Immich.name) if row.key == _SERVER)
+        with suppress(SemsyncError), _as_last_written(row) as server:
+            return album.name.strip() if (album := finding.album(server, self.path)) else None
+        return None
 
     def forget(self) -> None:
         immich.prune(self._db)
@@ -162,3 +165,8 @@ class ImmichAlbum(Source):
         except SemsyncError as error:
             cause = f"{str(error).rstrip('.')}. The next run takes up what is left"
             writer.problems.append((State.FAILED, self.path, cause))
+
+
+def _as_last_written(row: Row) -> closing[Server]:
+    file = Path(row.state["keys_file"]) if row.state["keys_file"] else None
+    return closing(Server(keys.load(file if file and file.exists() else None)))

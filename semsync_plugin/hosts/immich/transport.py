@@ -71,22 +71,22 @@ class Transport:
         path: str,
         body: object = None,
         query: Mapping[str, str] | None = None,
-        head: int | None = None,
+        part: range | None = None,
         arrived: Callable[[], bool] | None = None,
     ) -> bytes:
-        """The answer's bytes, or the first `head` of them.
+        """The answer's bytes, or this `part` of them. If the server ignores ranges, only a first part is had.
 
         A call that must not happen twice gives `arrived`, which is asked before each repeat. If it says yes, the
         answer is empty.
         """
-        headers = ({"x-api-key": key} if key else {}) | ({"range": f"bytes=0-{head - 1}"} if head else {})
+        headers = ({"x-api-key": key} if key else {}) | ({"range": f"bytes={part[0]}-{part[-1]}"} if part else {})
         attempts = ATTEMPTS if self._given_up[method] < _CALLS_GIVEN_UP else 1
         for attempt in range(attempts):
             pause_s = FIRST_PAUSE_S * 2**attempt * random.uniform(1, 1.25)
             failure: SemsyncError
             try:
                 with self._client.stream(method, path, json=body, params=query, headers=headers) as response:
-                    data = _body(response, head)
+                    data = _body(response, part)
             except httpx.RequestError as error:
                 cause = "it took too long" if isinstance(error, httpx.TimeoutException) else self._said(str(error))
                 failure = HostOffline(f"Cannot reach Immich at {self.url}: {cause or 'the connection was dropped'}.")
@@ -127,12 +127,14 @@ class Transport:
         return text[:200].rstrip(".")
 
 
-def _body(response: httpx.Response, head: int | None) -> bytes:
+def _body(response: httpx.Response, part: range | None) -> bytes:
+    if part and part.start and response.status_code == 200:
+        return b""
     data = bytearray()
     for chunk in response.iter_bytes():
         data += chunk
-        if head and len(data) > head:  # the range was ignored
-            return bytes(data[:head])
+        if part and response.is_success and len(data) > len(part):  # the range was ignored
+            return bytes(data[: len(part)])
         if len(data) > _MAX_BYTES:
             raise Refused(response.status_code, f"more than the limit of {_MAX_BYTES >> 30} GiB")
     return bytes(data)
