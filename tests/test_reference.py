@@ -61,6 +61,6 @@ def test_every_table_view_and_column_is_documented(tmp_path):
 
 
 def test_the_python_api_is_documented():
-    members = {name for name in vars(Catalog) if not name.startswith("_")}
+    members = {name for name in dir(Catalog) if not name.startswith("_")}
     wanted = {*semsync_plugin.__all__, *members, *field_names(set(semsync_plugin.__all__) - set(PRINTED))}
     assert wanted - named(manual()) == set()
