@@ -25,6 +25,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
+def capitalised(text: str) -> str:
+    """Only the first letter changes, as the rest may hold names."""
+    return text[:1].upper() + text[1:]
+
+
 def unknown(noun: str, name: str, known: Iterable[str]) -> str:
     """Names a misspelt word, and what was probably meant."""
     choices = sorted(known)

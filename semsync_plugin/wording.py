@@ -35,6 +35,10 @@ def gallery(contributor: str | None, camera: str | None) -> str:
     return camera or "An unnamed camera"
 
 
+def sentence(clock: GalleryClock) -> str:
+    return f"{gallery(clock.contributor, clock.camera)} {verdict(clock)}"
+
+
 def verdict(clock: GalleryClock) -> str:
     """What follows the gallery's name: "is 9 h 43 min slow, ±20 s, from 14 shared scenes."."""
     spread_s = clock.uncertainty_s or 0

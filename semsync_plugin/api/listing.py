@@ -1,10 +1,12 @@
 """Reading what the catalog holds. Nothing here waits for a run."""
 
+from datetime import datetime
 from pathlib import Path
 
 from ..catalog import clocks, notices, queries, summaries
 from ..errors import SemsyncError
 from ..language import words
+from ..language.typed import parse_time
 from ..records import EventSummary, File, GalleryClock, GalleryConnection, Notice, SubEvent
 from .opened import Opened, StrPath
 
@@ -46,3 +48,10 @@ class Listing(Opened):
         if not (found := files.locate(self._db, file_id)):
             raise SemsyncError(f"The catalog has no file {file_id}.")
         return sources.at(self._db, found[0]).file(found[1])
+
+
+def time_of(catalog: Listing, file_id: int, text: str) -> datetime:
+    """The time that a person typed for this file."""
+    if not (found := catalog.query(f"id:{file_id}")):
+        raise SemsyncError("This file is no longer in the catalog.")
+    return parse_time(text, found[0], next(each for each in catalog.events() if each.event == found[0].event))

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from ..language import grammar
 from ..language.words import Word
 from ..records import GalleryClock
-from ..text import folded, unknown
+from ..text import capitalised, folded, unknown
 from .queries import CONTROLS
 from .terms import FIELDS
 
@@ -18,9 +18,9 @@ def advice(words: Sequence[Word], clocks: Sequence[GalleryClock]) -> str | None:
         if term.negated or not name:
             continue
         if term.field == "contributor" and name not in map(folded, people):
-            return "T" + unknown("contributor", term.value.text, people)[1:]
+            return capitalised(unknown("contributor", term.value.text, people))
         if term.field == "camera" and not any(name in folded(camera) for camera in cameras):
             parts = {part for camera in cameras for part in camera.lower().split()}
             close = get_close_matches(name, parts, 1)
-            return "T" + unknown("camera", term.value.text, close or cameras)[1:]
+            return capitalised(unknown("camera", term.value.text, close or cameras))
     return None

@@ -9,9 +9,12 @@ import click
 
 from .. import choices, wording
 from ..api import Catalog
-from ..language.typed import parse_offset, parse_time
+from ..api.listing import time_of
+from ..language.typed import parse_offset
 from ..text import printable
 from . import formats, options
+from .printing import show_table, warn
+from .progress import bars
 
 
 @click.group()
@@ -29,8 +32,6 @@ def _verb(*arguments: str, **command: Any) -> Callable[[Callable[..., choices.Ch
     def register(choose: Callable[..., choices.Choice]) -> click.Command:
         @wraps(choose)
         def run(event: str | None, catalog_path: Path | None, **given: Any) -> None:
-            from .progress import bars
-
             with options.existing_catalog(catalog_path) as catalog, bars() as advance:
                 finders = {
                     "file": catalog.find_file,
@@ -47,7 +48,7 @@ def _verb(*arguments: str, **command: Any) -> Callable[[Callable[..., choices.Ch
                 watched = catalog.watched
             click.secho(printable(f"Decision {decision.id}: {decision.text}"), bold=True)
             for clock in clocks:
-                click.echo(printable(f"{wording.gallery(clock.contributor, clock.camera)} {wording.verdict(clock)}"))
+                click.echo(printable(wording.sentence(clock)))
             for file in alone if decision.kind in ("same", "taken") else ():
                 click.echo(printable(f"{file.path.name} alone is placed at {file.time:%Y-%m-%d %H:%M:%S}."))
             _say_who_publishes(watched)
@@ -75,9 +76,7 @@ def same(_: Catalog, a: int, b: int) -> choices.Choice:
 @_verb("file", "time")
 def taken(catalog: Catalog, file_id: int, time: str) -> choices.Choice:
     """This file was taken at TIME, such as 15:02 or 14 June 2025 15:02. Its whole clock is set."""
-    (file,) = catalog.query(f"id:{file_id}")
-    event = next(event for event in catalog.events() if event.event == file.event)
-    return choices.TakenAt(file_id, parse_time(time, file, event))
+    return choices.TakenAt(file_id, time_of(catalog, file_id, time))
 
 
 @_verb("gallery", "offset", context_settings={"ignore_unknown_options": True})  # so that -45s is no option
@@ -135,11 +134,9 @@ def decisions(event: str | None, as_json: bool, catalog_path: Path | None) -> No
         found = catalog.decisions(event)
     if as_json:
         return formats.as_json(found)
-    from . import tables
-
     if not found:
-        return tables.warn("Nothing has been decided by hand.")
-    tables.show_table(("Id", "Event", "Decision"), [(own.id, own.event, own.text) for own in found])
+        return warn("Nothing has been decided by hand.")
+    show_table(("Id", "Event", "Decision"), [(own.id, own.event, own.text) for own in found])
 
 
 @click.command("take-back")
@@ -150,8 +147,6 @@ def take_back(decision: int, catalog_path: Path | None) -> None:
 
     DECISION is its id in "semsync decisions".
     """
-    from .progress import bars
-
     with options.existing_catalog(catalog_path) as catalog, bars() as advance:
         texts = {own.id: own.text for own in catalog.decisions()}
         catalog.take_back(decision, advance)

@@ -8,11 +8,13 @@ from typing import Any
 
 import click
 
+from .. import wording
 from ..api import Catalog
 from ..errors import SemsyncError
 from ..pipeline.settings import Settings
 from ..text import printable
-from . import options
+from . import options, progress, reports
+from .printing import show_table
 
 _EVENT = "Demo party"
 
@@ -31,9 +33,7 @@ def demo(folder: Path | None, catalog_path: Path | None, **settings: Any) -> Non
 
     The pictures are generated, and the cameras' errors planted. With DIR they are kept there, to try other commands on.
     """
-    from .. import wording
     from ..evaluation import simulator
-    from . import progress, tables
 
     with ExitStack() as stack:
         home = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -44,15 +44,14 @@ def demo(folder: Path | None, catalog_path: Path | None, **settings: Any) -> Non
         catalog = stack.enter_context(Catalog(catalog_path or home / "demo.db"))
         with progress.bars() as advance:
             (report,) = catalog.sync(home / _EVENT, settings=Settings(**settings), progress=advance)
-        clocks = catalog.clocks(report.path)
-        tables.show_report(report, clocks, catalog.subevents(report.path))
+        reports.show_report(report, catalog)
         planted_s = {camera.contributor: camera.offset_s for camera in simulator.DEMO_CAMERAS}
         rows = [
             (c.contributor, *map(wording.clock_error, (true_s, c.offset_s)), wording.duration(c.offset_s - true_s))
-            for c in clocks
+            for c in catalog.clocks(report.path)
             if (true_s := planted_s.get(c.contributor or "")) is not None
         ]
-        tables.show_table(("Contributor", "Planted", "Found", "Difference"), rows)
+        show_table(("Contributor", "Planted", "Found", "Difference"), rows)
         if folder or catalog_path:
             where = printable(f"--catalog {shlex.quote(str(catalog.path))}")
             click.echo(f"Next: semsync serve {where}\n  or: semsync query contributor:traveller {where}")

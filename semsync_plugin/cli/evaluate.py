@@ -1,17 +1,19 @@
 """semsync evaluate"""
 
 import json
-from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from .. import wording
-from ..catalog import database, events
-from ..evaluation import scoring
 from ..text import counted
 from . import options
+from .printing import show_table
+
+if TYPE_CHECKING:
+    from ..evaluation.scoring import Evaluation
 
 
 @click.command()
@@ -25,18 +27,15 @@ def evaluate(event: str, truth: Path, as_json: bool, catalog_path: Path | None) 
     EVENT is a name or a folder. TRUTH is a CSV file with the columns path (a photo or a folder within the event),
     offset_s (the seconds to add to its recorded times) and subevent (any label). Cells may be empty.
     """
-    with options.existing_catalog(catalog_path) as catalog, closing(database.connect(catalog.path)) as db:
-        found = events.find(db, event)
-        scored = scoring.evaluate(catalog.query(f"event:{found.name}"), found.path, truth)
+    with options.existing_catalog(catalog_path) as catalog:
+        scored = catalog.evaluate(event, truth)
     if as_json:
         click.echo(json.dumps(asdict(scored), indent=1))
     else:
         _show(scored)
 
 
-def _show(scored: scoring.Evaluation) -> None:
-    from . import tables
-
+def _show(scored: "Evaluation") -> None:
     if offsets := scored.offsets:
         click.echo(
             f"Offsets: precision {offsets.precision:.3f}, accuracy {offsets.accuracy:.3f} "
@@ -46,7 +45,7 @@ def _show(scored: scoring.Evaluation) -> None:
             (wording.gallery(g.contributor, g.camera), wording.duration(g.error_s), g.clock_status)
             for g in scored.galleries
         ]
-        tables.show_table(("Clock", "Error", "Status"), rows)
+        show_table(("Clock", "Error", "Status"), rows)
     if groups := scored.subevents:
         click.echo(
             f"Sub-events: precision {groups.precision:.3f}, recall {groups.recall:.3f}, F1 {groups.f1:.3f}, "

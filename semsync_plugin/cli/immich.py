@@ -1,6 +1,5 @@
 """semsync immich"""
 
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,11 @@ from ..errors import SemsyncError
 from ..hosts.immich import Immich
 from ..pipeline.settings import EVERY_S, Settings
 from ..records import EventReport
-from ..text import printable
-from . import options
+from ..text import capitalised, printable
+from . import options, progress, reports
+from .printing import show_table, warn
+from .running import Reporter, log, until_stopped
 from .undo import undo
-from .watch import Reporter, log, until_stopped
 
 _KEYS = click.option(
     "--keys",
@@ -24,7 +24,7 @@ _KEYS = click.option(
     help="A private TOML file with the server's address and API keys.  "
     "[default: SEMSYNC_IMMICH_URL and SEMSYNC_IMMICH_KEYS, else immich.toml in your settings folder]",
 )
-_SHARED = (
+_shared = options.together(
     click.argument("names", metavar="ALBUM...", nargs=-1, required=True),
     click.option("--write", is_flag=True, help="Make the changes on the server. Without this they are only listed."),
     click.option("--times/--no-times", default=True, help="Correct the times.  [default: times]"),
@@ -34,12 +34,6 @@ _SHARED = (
     options.hooks,
     options.catalog,
 )
-
-
-def _shared(command: Callable) -> Callable:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
 
 
 def _take_host(given: dict[str, Any]) -> Immich:
@@ -62,7 +56,6 @@ def check(keys_file: Path | None, catalog_path: Path | None) -> None:
     """Check the server and the keys, and list the albums."""
     from ..hosts.immich import finding, keys
     from ..hosts.immich.server import Server
-    from . import tables
 
     with closing(Server(keys.load(keys_file))) as server:
         owners = ", ".join(account.user.name for account in server.accounts)
@@ -77,9 +70,9 @@ def check(keys_file: Path | None, catalog_path: Path | None) -> None:
             )
             for a in albums
         ]
-        tables.show_table(("Album", "Owner", "Files", "Members with no key"), rows)
+        show_table(("Album", "Owner", "Files", "Members with no key"), rows)
         for problem in (problems := server.refusals + finding.shortcomings(server, None)):
-            tables.warn(f"{problem[0].upper()}{problem[1:]}.")
+            warn(capitalised(f"{problem}."))
     if problems:
         raise SemsyncError("The keys are not all in order. Rights are set under Account Settings → API Keys in Immich.")
 
@@ -92,29 +85,25 @@ def sync(catalog_path: Path | None, **given: Any) -> None:
 
     ALBUM is a name, an id, or the album's address in the browser.
     """
-    from . import progress, tables
-
     host, outputs = _take_host(given), options.take_outputs(given)
     settings = Settings(**given)
     with Catalog(catalog_path) as catalog:
         with progress.bars() as advance:
-            reports = catalog.sync_host(host, settings, outputs, advance)
-        for report in reports:
-            tables.show_report(report, catalog.clocks(report.path), catalog.subevents(report.path))
+            done = catalog.sync_host(host, settings, outputs, advance)
+        for report in done:
+            reports.show_report(report, catalog)
             _show_changes(report, host.write)
-    tables.stop_if_failed(notice for report in reports for notice in report.notices)
+    reports.stop_if_failed(notice for report in done for notice in report.notices)
 
 
 def _show_changes(report: EventReport, written: bool) -> None:
     """Hooks write files of their own, with or without --write."""
-    from . import tables
-
     there = [change for change in report.changes if not change.path.is_absolute()]
-    tables.show_changes([change for change in report.changes if written or change.path.is_absolute()], False)
+    reports.show_changes([change for change in report.changes if written or change.path.is_absolute()], False)
     if there and not written:
-        for line in tables.change_lines(there, dry_run=True):
+        for line in reports.change_lines(there, dry_run=True):
             click.echo(printable(line.replace(str(report.path), report.event)))
-        counts = " ".join(tables.change_lines(there, dry_run=False))
+        counts = " ".join(reports.change_lines(there, dry_run=False))
         click.echo(f"Nothing was written to Immich. If you add --write: {counts}")
     elif not there:
         click.echo("Nothing was changed in Immich." if written else "Nothing would be changed in Immich.")

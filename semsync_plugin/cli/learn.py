@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..pipeline.settings import Settings
-from . import options
+from . import options, progress
 from .method_options import format_weights
 
 
@@ -20,8 +20,6 @@ def learn_mrf(lessons: tuple[str, ...], catalog_path: Path | None, **settings: A
 
     Each EVENT, a name or a folder in the catalog, is followed by its TRUTH file, as for `semsync evaluate`.
     """
-    from . import progress
-
     if len(lessons) % 2:
         raise click.UsageError("Each event must be followed by its truth file.")
     pairs = zip(lessons[::2], lessons[1::2], strict=True)

@@ -9,7 +9,8 @@ from ..catalog import spelling
 from ..language.words import QueryError, given
 from ..records import EventSummary, File, GalleryClock, GalleryConnection, SubEvent
 from ..text import printable
-from . import formats, options
+from . import formats, options, tables
+from .printing import warn
 
 _CONTEXT = 60  # characters of a query that are shown on each side of a mistake
 
@@ -95,16 +96,7 @@ def query(terms: tuple[str, ...], catalog_path: Path | None, **flags: bool) -> N
         advice = None if files or chosen else spelling.advice(given(terms), catalog.clocks())
     _list(files, File, chosen)
     if advice:
-        click.secho(printable(advice), fg="yellow", err=True)
-
-
-def show(records: Sequence, as_json: bool) -> None:
-    if as_json:
-        formats.as_json(records)
-    else:
-        from . import tables
-
-        tables.show_records(records)
+        warn(advice)
 
 
 def _list(records: Sequence, kind: type, chosen: str | None) -> None:
@@ -112,8 +104,10 @@ def _list(records: Sequence, kind: type, chosen: str | None) -> None:
         formats.as_csv(records, kind)
     elif chosen in ("paths", "null"):
         formats.as_paths([record.path for record in records], "\0" if chosen == "null" else "\n")
+    elif chosen == "json":
+        formats.as_json(records)
     else:
-        show(records, chosen == "json")
+        tables.show_records(records)
 
 
 def _pointed(error: QueryError) -> str:

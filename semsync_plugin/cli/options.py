@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import fields
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,12 @@ from ..pipeline.settings import DEVICES, METHODS, Outputs
 from . import method_options, settings_file
 
 _F = TypeVar("_F", bound=Callable)
+
+
+def together(*decorators: Callable) -> Callable[[_F], _F]:
+    """One decorator for several options, which --help lists in this order."""
+    return lambda command: reduce(lambda made, decorator: decorator(made), reversed(decorators), command)
+
 
 _CATALOG = click.option(
     "--catalog",
@@ -30,6 +37,7 @@ _CONFIG = click.option(
     callback=settings_file.use,
     help="A TOML file with folders and options.  [default: SEMSYNC_CONFIG]",
 )
+catalog = together(_CATALOG, _CONFIG)  # the settings file may name the catalog
 folders = click.argument("folders", metavar="FOLDER...", nargs=-1, required=True, type=click.Path(path_type=Path))
 dry_run = click.option(
     "--dry-run", is_flag=True, help="List what would be written outside the catalog, and write none of it."
@@ -49,7 +57,8 @@ hooks = click.option(
     "--hooks", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), help="Load the plugins in DIR."
 )
 
-_SETTINGS = (
+# One for each field of Settings.
+settings = together(
     click.option(
         "--reference",
         metavar="CONTRIBUTOR[/CAMERA]",
@@ -64,7 +73,7 @@ _SETTINGS = (
     model,
     click.option("--scheduler", metavar="ADDRESS", help="Compute on this Dask cluster, such as tcp://10.0.0.1:8786."),
 )
-_OUTPUTS = (
+outputs = together(
     click.option(
         "--albums",
         metavar="DIR",
@@ -87,13 +96,7 @@ _FORMATS = {
 
 def formats(*names: str) -> Callable[[_F], _F]:
     """A flag for each of these output formats."""
-
-    def add(command: _F) -> _F:
-        for name in reversed(names):
-            command = click.option(f"--{name}", is_flag=True, help=_FORMATS[name])(command)
-        return command
-
-    return add
+    return together(*(click.option(f"--{name}", is_flag=True, help=_FORMATS[name]) for name in names))
 
 
 def chosen_format(flags: dict[str, bool]) -> str | None:
@@ -104,28 +107,10 @@ def chosen_format(flags: dict[str, bool]) -> str | None:
     return chosen[0] if chosen else None
 
 
-def catalog(command: _F) -> _F:
-    """The settings file comes with it, since that may name the catalog."""
-    return _CATALOG(_CONFIG(command))
-
-
-def outputs(command: _F) -> _F:
-    for option in reversed(_OUTPUTS):
-        command = option(command)
-    return command
-
-
 def take_outputs(given: dict[str, Any]) -> Outputs:
     """Removes the values of the `outputs` options from `given`."""
     own = {field.name: given.pop(field.name) for field in fields(Outputs) if field.name in given}
     return Outputs(**own, plugins=click.get_current_context().meta.get(settings_file.PLUGINS, {}))
-
-
-def settings(command: _F) -> _F:
-    """One option for each field of Settings."""
-    for option in reversed(_SETTINGS):
-        command = option(command)
-    return command
 
 
 def existing_catalog(path: Path | None) -> Catalog:

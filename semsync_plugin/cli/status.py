@@ -7,7 +7,7 @@ import click
 
 from ..errors import SemsyncError
 from ..text import printable
-from . import listing, options
+from . import formats, options, reports
 
 
 @click.command()
@@ -22,12 +22,10 @@ def status(event: str | None, as_json: bool, catalog_path: Path | None) -> None:
     with options.existing_catalog(catalog_path) as catalog:
         notices = catalog.status(event)
         if as_json:
-            return listing.show(notices, as_json)
-        from . import tables
-
+            return formats.as_json(notices)
         click.echo("A watcher is running." if catalog.watched else "No watcher is running.")
         for notice in notices:
-            click.echo(printable(tables.trouble(notice)))
+            click.echo(printable(reports.trouble(notice)))
         counts = ", ".join(f"{count:,} {state}" for state, count in Counter(n.state for n in notices).items())
         click.echo(f"In all: {counts}." if notices else "Nothing is waiting, and nothing has gone wrong.")
 

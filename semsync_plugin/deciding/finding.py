@@ -8,7 +8,7 @@ from ..catalog.scope import ID, Scope, matcher
 from ..errors import SemsyncError
 from ..language.words import Mistake
 from ..pipeline import galleries
-from ..text import folded
+from ..text import capitalised, folded
 
 _SHOWN = 12
 
@@ -17,7 +17,7 @@ def file(db: Database, event: Event | None, text: str) -> int:
     try:
         return Scope(db, _among(db, event)).photo(text)
     except Mistake as mistake:
-        raise SemsyncError(f"{str(mistake)[:1].upper()}{str(mistake)[1:]}.") from None
+        raise SemsyncError(capitalised(f"{mistake}.")) from None
 
 
 def gallery(db: Database, event: Event | None, text: str) -> int:

@@ -17,8 +17,9 @@ from starlette.responses import Response
 
 from .. import choices, wording
 from ..api import Catalog
+from ..api.listing import time_of
 from ..errors import SemsyncError
-from ..language.typed import parse_offset, parse_time
+from ..language.typed import parse_offset
 from .reading import json_response
 
 _R = TypeVar("_R")
@@ -111,8 +112,5 @@ def _choice(catalog: Catalog, said: dict[str, Any]) -> choices.Choice:
     if "offset_s" in values:
         values["offset_s"] = parse_offset(values["offset_s"])
     if "time" in values:
-        if not (found := catalog.query(f"id:{values['file']}")):
-            raise SemsyncError("This file is no longer in the catalog.")
-        event = next(each for each in catalog.events() if each.event == found[0].event)
-        values["time"] = parse_time(values["time"], found[0], event)
+        values["time"] = time_of(catalog, values["file"], values["time"])
     return kind(**values)
