@@ -5,9 +5,10 @@ url = "https://example.org/semsync"
 token = "sent as a bearer token; optional"
 """
 
-import urllib.request
 from collections.abc import Mapping
 from typing import Any
+
+import httpx
 
 from semsync_plugin import Photo, Publication, SemsyncError, hookimpl, to_json
 
@@ -29,19 +30,14 @@ def subevents_changed(event: Publication, options: Mapping[str, Any]) -> None:
     _post(options, {"hook": "subevents_changed", "event": event.name, "albums": event.albums})
 
 
-class _NoRedirects(urllib.request.HTTPRedirectHandler):
-    """Following one would drop the body, pass the token on, and still look like success."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
-
-
 def _post(options: Mapping[str, Any], body: Mapping[str, object]) -> None:
     if not options:
         return
     if not str(options.get("url")).startswith(("http://", "https://")):
         raise SemsyncError("its url must start with http:// or https://")
-    request = urllib.request.Request(options["url"], to_json(body).encode(), {"Content-Type": "application/json"})
+    headers = {"Content-Type": "application/json"}
     if "token" in options:
-        request.add_header("Authorization", f"Bearer {options['token']}")
-    urllib.request.build_opener(_NoRedirects).open(request, timeout=options.get("timeout", 10)).close()
+        headers["Authorization"] = f"Bearer {options['token']}"
+    answer = httpx.post(options["url"], content=to_json(body), headers=headers, timeout=options.get("timeout", 10))
+    if not answer.is_success:  # not raise_for_status, whose message shows the url, which may be a secret
+        raise SemsyncError(f"its server answered {answer.status_code} {answer.reason_phrase}")
