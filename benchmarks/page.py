@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+from compileall import compile_dir
 from contextlib import closing
 from pathlib import Path
 from statistics import median
@@ -14,10 +15,11 @@ import click
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 import serving
+from catalogs import generate
 from support import COMMAND
 
+import semsync_plugin
 from semsync_plugin.evaluation import scenery
-from semsync_plugin.evaluation.catalogs import generate
 from semsync_plugin.pipeline.scan import stamp_at
 
 USABLE_MS = 1000
@@ -66,6 +68,7 @@ def _event(home: Path, files: int) -> Path:
 def main(files: int, runs: int) -> None:
     if not serving.CHROMIUM:
         raise click.ClickException("This needs Chromium on the PATH.")
+    compile_dir(*semsync_plugin.__path__, quiet=1)  # as pip does, or each start may compile it again
     with tempfile.TemporaryDirectory() as home, serving.chromium() as browser:
         command = [*COMMAND, "serve", "--port", "0", "--catalog", _event(Path(home), files)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
@@ -81,7 +84,7 @@ def main(files: int, runs: int) -> None:
     print(f"{f'{files:,} files, in ms':38} {'usable':>7} {'filled':>7} {'a zoom':>7} {'tiles':>6}")
     for name, row in (("as the server starts, with no previews", found[0]), (f"later, median of {runs}", later)):
         print(f"{name:38} {row[0]:7.0f} {row[1]:7.0f} {row[2]:7.0f} {row[3]:6.0f}")
-    sys.exit(later[0] > USABLE_MS)
+    sys.exit(max(found[0][0], later[0]) > USABLE_MS)
 
 
 if __name__ == "__main__":

@@ -6,14 +6,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from compileall import compile_dir
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 import click
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+
+from catalogs import generate
+from support import COMMAND
+
+import semsync_plugin
 from semsync_plugin import Catalog, split_query
-from semsync_plugin.evaluation.catalogs import generate
 
 API_MS, CLI_MS = 50, 500
 
@@ -59,7 +65,7 @@ def _ms(work: Callable[[], object], clock: Callable[[], float], runs: int) -> fl
 
 
 def _command(path: Path, *arguments: str) -> None:
-    command = [sys.executable, "-m", "semsync_plugin", *arguments, "--catalog", str(path)]
+    command = [*COMMAND, *arguments, "--catalog", str(path)]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
@@ -70,6 +76,7 @@ def _command(path: Path, *arguments: str) -> None:
 def main(files: int, events: int, cpu: bool) -> None:
     own_clock = time.process_time if cpu else time.perf_counter
     child_clock = (lambda: sum(os.times()[2:4])) if cpu else time.perf_counter
+    compile_dir(*semsync_plugin.__path__, quiet=1)  # as pip does, or each start may compile it again
     with tempfile.TemporaryDirectory() as home:
         generate(path := Path(home, "catalog.db"), files, events)
         print(f"{'query':50} {'files':>7} {'API ms':>7} {'CLI ms':>7}")

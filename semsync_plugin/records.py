@@ -9,6 +9,8 @@ from .clocks.status import ClockStatus
 from .media.metadata import Kind, TimeSource
 from .times import MINUTE
 
+DOUBTED = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)  # their times stay inside the catalog
+
 
 class PlacedBy(StrEnum):
     CLOCK = "clock"  # its recorded time and its gallery's offset

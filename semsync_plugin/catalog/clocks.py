@@ -7,16 +7,17 @@ from sqlite_utils import Database
 from ..clocks.status import ClockStatus
 from ..records import GalleryClock, Stretch
 from ..times import to_datetime
-from .events import Event
+from .events import Event, only
+from .scope import among
 
 
 def clocks(db: Database, event: Event | None) -> list[GalleryClock]:
-    rows = list(
-        db.query("SELECT * FROM gallery_clocks WHERE :event IS NULL OR event = :event", {"event": event and event.name})
-    )
+    clause, values = only(event)
+    rows = list(db.query(f"SELECT * FROM gallery_clocks {clause}", values))
+    test, ids = among("gallery_id", (row["gallery_id"] for row in rows))
     stretches = defaultdict(list)
     for gallery, _, files, start_s, end_s, offset_s, drift, uncertainty_s, status, videos in db.execute(
-        "SELECT * FROM stretches ORDER BY gallery_id, position"
+        f"SELECT * FROM stretches WHERE {test} ORDER BY gallery_id, position", ids
     ):
         span = to_datetime(start_s), to_datetime(end_s)
         stretches[gallery].append(

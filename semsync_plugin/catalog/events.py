@@ -1,6 +1,7 @@
 """Events, and what people decided about them."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from os import PathLike
@@ -28,8 +29,13 @@ def every(db: Database) -> list[Event]:
     return _select(db, "ORDER BY name")
 
 
+def only(event: Event | None) -> tuple[str, list[str]]:
+    """A clause for a view with the column `event`. None means all."""
+    return ("WHERE event = ?", [event.name]) if event else ("", [])
+
+
 def at(db: Database, path: Path) -> Event | None:
-    return next(iter(_select(db, "WHERE path = ?", str(path))), None)
+    return _matching(db, "path = ?", str(path))
 
 
 def get(db: Database, event_id: int) -> Event:
@@ -38,12 +44,14 @@ def get(db: Database, event_id: int) -> Event:
 
 def find(db: Database, name_or_path: str | PathLike[str]) -> Event:
     """The event with this name, in any case, or else in this folder."""
-    known = every(db)
-    named = (event for event in known if isinstance(name_or_path, str) and folded(event.name) == folded(name_or_path))
-    placed = (event for event in known if event.path in (Path(name_or_path), Path(name_or_path).resolve()))
-    if event := next(named, None) or next(placed, None):
-        return event
-    names = ", ".join(f'"{event.name}"' for event in known) or "none yet"
+    if isinstance(name_or_path, str):
+        for test, name in (("name = ?", name_or_path), ("folded(name) = ?", folded(name_or_path))):
+            if found := _matching(db, test, name):
+                return found
+    for path in (Path(name_or_path), Path(name_or_path).resolve()):
+        if found := at(db, path):
+            return found
+    names = ", ".join(f'"{event.name}"' for event in every(db)) or "none yet"
     raise SemsyncError(f'The catalog has no event "{name_or_path}". Its events: {names}.')
 
 
@@ -85,6 +93,12 @@ def decide(db: Database, event: Event, kind: str, value: Any) -> None:
         db.execute("DELETE FROM decisions WHERE event_id = ? AND kind = ?", [event.id, kind])
         if value is not None:
             db.table("decisions").insert({"event_id": event.id, "kind": kind, "value": json.dumps(value)})
+
+
+def _matching(db: Database, test: str, text: str) -> Event | None:
+    with suppress(UnicodeEncodeError):  # what is typed may hold bytes that are no text, and no event does
+        return next(iter(_select(db, f"WHERE {test}", text)), None)
+    return None
 
 
 def _select(db: Database, clause: str, *values: object) -> list[Event]:

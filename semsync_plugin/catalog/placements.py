@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from ..clocks.status import ClockStatus
-from ..records import PlacedBy
+from ..records import DOUBTED, PlacedBy
 from .events import Event
 
 
@@ -20,7 +20,7 @@ class Placed:
 
     @property
     def settled(self) -> bool:
-        return self.status not in (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
+        return self.status not in DOUBTED
 
 
 def load(db: Database, event: Event) -> dict[int, Placed]:

@@ -8,13 +8,12 @@ from sqlite_utils import Database
 
 from ..clocks.status import ClockStatus
 from ..media.metadata import Kind
-from ..records import Album, Photo, Publication
+from ..records import DOUBTED, Album, Photo, Publication
 from ..times import to_datetime
 from . import clocks, decisions, sidecars
 from .database import writing
 from .events import Event
 
-_WITHHELD = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
 Name = tuple[str, float | None]  # an album's name, and the start time in it
 
 
@@ -34,7 +33,7 @@ def publication(db: Database, event: Event) -> Publication:
     for number, path, sha256, who, camera, recorded_s, own_zone_s, time_s, zone_s, said, subevent, held_s, kind in rows:
         status = ClockStatus(said or ClockStatus.UNSYNCED)
         recorded = None if recorded_s is None else to_datetime(recorded_s, own_zone_s)
-        public = status not in _WITHHELD and (event.anchored or number in by_hand)
+        public = status not in DOUBTED and (event.anchored or number in by_hand)
         time = to_datetime(time_s + held_s * (status is ClockStatus.SYNCED), zone_s) if public else None
         photos.append(Photo(number, event.path / path, sha256, who, camera, recorded, time, status, Kind(kind)))
         members[subevent].append(photos[-1])

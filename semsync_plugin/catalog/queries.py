@@ -14,7 +14,7 @@ from ..media.metadata import Kind, TimeSource
 from ..records import File, PlacedBy
 from ..times import to_datetime
 from . import events
-from .scope import ID, Condition, Scope
+from .scope import FILES, ID, KIND, Condition, Scope
 from .terms import FIELDS, choice
 
 CONTROLS = ("sort", "limit")
@@ -28,16 +28,28 @@ SORTS = {
         "iif(subevent_id, folded(events.name), NULL)",
         "(SELECT position FROM subevents WHERE id = subevent_id)",
     ],
-    "kind": ["contents.kind"],
+    "kind": [KIND],
     "clock_status": ["coalesce(clock_status, 'unsynced')"],
     "duration": ["duration_s"],
     "name": ["folded(substr(files.path, length(rtrim(files.path, replace(files.path, '/', ''))) + 1))"],
     "path": ["events.path || '/' || files.path"],
     "id": ["+files.id"],
 }
+_FILE = f"""events.path, files.path, events.name, nullif(contributor, ''), camera, files.recorded_s,
+    recorded_utc_offset_s, time_s, placements.utc_offset_s, coalesce(clock_status, 'unsynced'), subevent_id,
+    files.latitude, files.longitude, files.id, {KIND}, duration_s, files.time_source, files.precision_s, placed_by"""
 
 
 def files(db: Database, words: Sequence[Word]) -> list[File]:
+    return _records(_select(db, words, _FILE))
+
+
+def ids(db: Database, words: Sequence[Word]) -> list[int]:
+    """Of the same files, without the cost of a record for each."""
+    return [number for (number,) in _select(db, words, "files.id")]
+
+
+def _select(db: Database, words: Sequence[Word], columns: str) -> Iterable[tuple]:
     groups = grammar.parse(words, [*FIELDS, *CONTROLS])
     order, limit = _controls(groups)
     groups = [group for group in groups if group[0].field not in CONTROLS]
@@ -47,17 +59,12 @@ def files(db: Database, words: Sequence[Word]) -> list[File]:
         conditions = _only_the_first(db, limit, order[0][1])
     test, values = _joined("AND", conditions)
     keys = ", ".join(f"{column} {direction} NULLS LAST" for key, direction in order for column in SORTS[key])
-    rows = db.execute(
-        f"""SELECT events.path, files.path, events.name, nullif(contributor, ''), camera, files.recorded_s,
-            recorded_utc_offset_s, time_s, placements.utc_offset_s, coalesce(clock_status, 'unsynced'), subevent_id,
-            files.latitude, files.longitude, files.id, contents.kind, duration_s, files.time_source,
-            files.precision_s, placed_by
-        FROM files LEFT JOIN placements ON file_id = files.id CROSS JOIN contents USING (sha256)
+    return db.execute(
+        f"""SELECT {columns} FROM {FILES}
         CROSS JOIN events ON events.id = files.event_id CROSS JOIN galleries ON galleries.id = files.gallery_id
         WHERE {test} ORDER BY {keys}, events.path, files.path LIMIT ?""",
         [*values, -1 if limit is None else limit],
     )
-    return _records(rows)
 
 
 def _controls(groups: list[list[Term]]) -> tuple[list[tuple[str, str]], int | None]:

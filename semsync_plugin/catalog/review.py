@@ -1,6 +1,5 @@
 """What the review page reads in bulk, without the cost of a record for each file."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,10 +7,11 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from ..times import DAY
+from .scope import FILES, KIND, among
 
 _TILE = {
     "id": "files.id",
-    "version": "substr(sha256, 1, 12)",  # in its addresses, so that a browser may keep what it has fetched
+    "version": "substr(files.sha256, 1, 12)",  # in its addresses, so that a browser may keep what it has fetched
     "path": "files.path",
     "gallery": "gallery_id",
     "subevent": "subevent_id",
@@ -22,13 +22,12 @@ _TILE = {
     "precision_s": "files.precision_s",
     "status": "coalesce(clock_status, 'unsynced')",
     "placed_by": "placed_by",
-    "kind": "kind",
+    "kind": KIND,
     "duration_s": "duration_s",
     "located": "files.latitude IS NOT NULL",
 }
 COLUMNS = tuple(_TILE)
-_TILES = f"""SELECT {", ".join(_TILE.values())}
-    FROM files CROSS JOIN contents USING (sha256) LEFT JOIN placements ON file_id = files.id"""
+_TILES = f"SELECT {', '.join(_TILE.values())} FROM {FILES}"
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,17 @@ def tiles(db: Database, event_id: int) -> list[tuple]:
 
 def chosen_tiles(db: Database, ids: Sequence[int]) -> list[tuple]:
     """In the order given."""
-    rows = db.execute(f"{_TILES} WHERE files.id IN (SELECT value FROM json_each(?))", [json.dumps(ids)])
+    test, values = among("files.id", ids)
+    rows = db.execute(f"{_TILES} WHERE {test}", values)
     found = {row[0]: row for row in rows}
     return [found[number] for number in ids if number in found]
+
+
+def events_of(db: Database, file_ids: Sequence[int]) -> list[tuple[str, int]]:
+    """Each one's name and id, by name."""
+    test, values = among("files.id", file_ids)
+    query = f"SELECT name, id FROM events WHERE id IN (SELECT event_id FROM files WHERE {test}) ORDER BY name"
+    return db.execute(query, values).fetchall()
 
 
 def covers(db: Database, event_id: int, count: int) -> list[tuple]:

@@ -12,10 +12,17 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from ..language.words import Mistake
+from ..media.metadata import Kind
 from ..text import folded
 from .events import Event
 
-Condition = tuple[str, list[object]]  # on files, contents and placements
+# Most files are photos. Only the others' contents are joined, through a small index: the whole table is slow to probe.
+FILES = f"""files LEFT JOIN placements ON file_id = files.id LEFT JOIN contents ON contents.rowid = (
+    SELECT rowid FROM contents INDEXED BY contents_kind WHERE kind != 'photo' AND sha256 = files.sha256
+    AND kind IN ({", ".join(f"'{kind}'" for kind in Kind if kind != Kind.PHOTO)})
+)"""
+KIND = "coalesce(kind, 'photo')"
+Condition = tuple[str, list[object]]  # on FILES
 # SQLite starts its search at placements only if it can see that a file without one is ruled out.
 IS_PLACED = "placements.file_id = files.id"
 ID = re.compile("[0-9]{1,18}")

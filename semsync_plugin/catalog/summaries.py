@@ -13,27 +13,22 @@ from .events import Event
 
 
 def overview(db: Database) -> list[EventSummary]:
-    counts = """SELECT (SELECT count(*) FROM files WHERE event_id = :id), count(DISTINCT nullif(contributor, '')),
-        count(*), (SELECT count(*) FROM subevents WHERE event_id = :id) FROM galleries WHERE event_id = :id"""
-    return [
-        EventSummary(
-            event.name,
-            event.id,
-            event.path,
-            _end(db, event, "ASC"),
-            _end(db, event, "DESC"),
-            event.anchored,
-            *db.execute(counts, {"id": event.id}).fetchone(),
-        )
-        for event in events.every(db)
-    ]
+    return [summary(db, event) for event in events.every(db)]
+
+
+def summary(db: Database, event: Event) -> EventSummary:
+    counts = db.execute(
+        """SELECT (SELECT count(*) FROM files WHERE event_id = :id), count(DISTINCT nullif(contributor, '')),
+        count(*), (SELECT count(*) FROM subevents WHERE event_id = :id) FROM galleries WHERE event_id = :id""",
+        {"id": event.id},
+    ).fetchone()
+    span = _end(db, event, "ASC"), _end(db, event, "DESC")
+    return EventSummary(event.name, event.id, event.path, *span, event.anchored, *counts)
 
 
 def connections(db: Database, event: Event | None) -> list[GalleryConnection]:
-    rows = db.query(
-        "SELECT * FROM gallery_connections WHERE :event IS NULL OR event = :event", {"event": event and event.name}
-    )
-    return [GalleryConnection(**row) for row in rows]
+    clause, values = events.only(event)
+    return [GalleryConnection(**row) for row in db.query(f"SELECT * FROM gallery_connections {clause}", values)]
 
 
 def subevents(db: Database, event: Event | None) -> list[SubEvent]:

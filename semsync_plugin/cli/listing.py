@@ -1,5 +1,6 @@
 """semsync events, subevents, clocks, connections and query: the commands that only read."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -88,6 +89,8 @@ def query(terms: tuple[str, ...], catalog_path: Path | None, **flags: bool) -> N
         if term.startswith("-") and (term.startswith("--") or ":" not in term):
             raise click.NoSuchOption(printable(term), ctx=click.get_current_context())
     chosen = options.chosen_format(flags)
+    gc.disable()  # records form no cycles, and searching a long list for them takes a tenth of the time
+    click.get_current_context().call_on_close(gc.enable)
     with options.existing_catalog(catalog_path) as catalog:
         try:
             files = catalog.query(*terms)

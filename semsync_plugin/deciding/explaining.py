@@ -1,6 +1,5 @@
 """What the pictures say about one gallery's offset, from stored looks and matches."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -10,7 +9,7 @@ import numpy as np
 import torch
 from sqlite_utils import Database
 
-from ..catalog import clocks, features, files, placements
+from ..catalog import clocks, features, files, likeness, placements
 from ..catalog.events import Event
 from ..catalog.files import Entry
 from ..catalog.placements import Placed
@@ -75,8 +74,7 @@ def explain(db: Database, event: Event, gallery: int, extractor: str) -> Explana
 
 def _partners(db: Database, present: Present, every: Mapping[int, GalleryClock], clock: GalleryClock) -> list[int]:
     """The best-connected of the settled galleries or, if there are none, of the likely ones."""
-    query = "SELECT gallery_a + gallery_b - :id, magnitude FROM connections WHERE :id IN (gallery_a, gallery_b)"
-    magnitudes = dict(db.execute(query, {"id": clock.id}).fetchall())
+    magnitudes = likeness.magnitudes(db, clock.id)
 
     def body(number: int) -> object:
         said = present.galleries[number][0].metadata
@@ -125,11 +123,7 @@ def _shots(
 def _matches(db: Database, pictures: Sequence[_Picture]) -> Matches:
     """Those that any method has verified."""
     index_of = {picture.entry.picture_id: index for index, picture in enumerate(pictures)}
-    rows = db.execute(
-        """SELECT picture_a, picture_b, max(cells) FROM matches
-        WHERE picture_a IN (SELECT value FROM json_each(?)) AND cells > ? GROUP BY picture_a, picture_b""",
-        [json.dumps(list(index_of)), CHANCE_CELLS],
-    )
+    rows = likeness.verified(db, index_of, CHANCE_CELLS)
     found = [(index_of[a], index_of[b], cells) for a, b, cells in rows if b in index_of]
     return Matches(*np.array(found, np.int64).reshape(-1, 3).T)
 

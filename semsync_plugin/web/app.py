@@ -10,7 +10,7 @@ from starlette.applications import Starlette
 from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from ..catalog import database, notices
@@ -33,18 +33,29 @@ register_url_convertor("id", _Id())
 
 
 def create(catalog: Path, media: Media, deciding: Deciding) -> Starlette:
-    shipped = {path.relative_to(_STATIC).as_posix(): path for path in _STATIC.rglob("*") if path.suffix in _TYPES}
+    # From memory: a FileResponse hands each of the page's forty files to a thread four times.
+    shipped = {
+        path.relative_to(_STATIC).as_posix(): (path.read_bytes(), _TYPES[path.suffix])
+        for path in _STATIC.rglob("*")
+        if path.suffix in _TYPES
+    }
 
     async def static(request: Request) -> Response:
-        if not (path := shipped.get(request.path_params.get("name", "index.html"))):
+        if not (found := shipped.get(request.path_params.get("name", "index.html"))):
             raise HTTPException(404)
-        return FileResponse(path, media_type=_TYPES[path.suffix])
+        return Response(found[0], media_type=found[1])
+
+    async def version(request: Request) -> Response:
+        """Changes whenever any process commits. The page polls it, which unlike a stream ties up no connection."""
+        if "drawn" in request.query_params:
+            deciding.warm()
+        return reading.json_response(f"{app.state.run}-{notices.others_commits(app.state.db)}")
 
     app = Starlette(
         routes=[
             Route("/", static),
             Route("/static/{name:path}", static),
-            Route("/api/version", _version),
+            Route("/api/version", version),
             Route("/api/events", reading.events),
             Route("/api/events/{id:id}", reading.event),
             Route("/api/search", reading.search),
@@ -67,11 +78,6 @@ async def _watching(app: Starlette) -> AsyncIterator[None]:
     with closing(database.connect(app.state.catalog)) as app.state.db:
         app.state.run = secrets.token_hex(4)
         yield
-
-
-async def _version(request: Request) -> Response:
-    """Changes whenever any process commits. The page polls it, which unlike a stream ties up no connection."""
-    return reading.json_response(f"{request.app.state.run}-{notices.others_commits(request.app.state.db)}")
 
 
 def _explained(request: Request, error: Exception) -> Response:

@@ -65,7 +65,7 @@ class Deciding:
         self._reader = _Desk(catalog)  # evidence is shown while a decision waits for a running sync
 
     def warm(self) -> None:
-        """Load torch now, so that the first decision does not wait for it."""
+        """Load torch, so that the first decision does not wait for it. The import would hold up a page's loading."""
         for module in ("..deciding.explaining", "..pipeline.solving"):
             self._reader.thread.submit(import_module, module, __package__)
 

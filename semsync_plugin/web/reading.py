@@ -13,15 +13,14 @@ from starlette.responses import Response
 
 from .. import wording
 from ..api import Catalog
-from ..catalog import database, review, spelling
+from ..catalog import database, queries, review, spelling, summaries
+from ..catalog.events import every as every_event
 from ..choices import Decision
-from ..clocks.status import ClockStatus
 from ..language import words
 from ..pipeline import notes
-from ..records import EventSummary, GalleryClock
+from ..records import DOUBTED, EventSummary, GalleryClock
 from ..text import to_json
 
-_DOUBTED = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
 _COVERS = 3
 _NOTICES = 200  # the rest are counted
 _RESULTS = 1000  # unless more are asked for
@@ -44,9 +43,9 @@ def events(request: Request) -> Response:
 
 def event(request: Request) -> Response:
     with _opened(request) as (catalog, db):
-        summary = next((each for each in catalog.events() if each.id == request.path_params["id"]), None)
-        if summary is None:
+        if not (found := next((each for each in every_event(db) if each.id == request.path_params["id"]), None)):
             raise HTTPException(404, "This event is not in the catalog. It may have been forgotten.")
+        summary = summaries.summary(db, found)
         notices, clocks = catalog.status(summary.event), catalog.clocks(summary.event)
         decisions = catalog.decisions(summary.event)
         clockless = review.clockless(db, summary.id)
@@ -54,7 +53,7 @@ def event(request: Request) -> Response:
         return json_response(
             {
                 "summary": summary,
-                "cameras": [_camera(clock, summary, clockless) | {"doubted": clock.id in doubted} for clock in clocks],
+                "cameras": [_camera(own, found.id, clockless) | {"doubted": own.id in doubted} for own in clocks],
                 "connections": review.connections(db, summary.id),
                 "albums": catalog.subevents(summary.event),
                 "decisions": decisions,
@@ -70,20 +69,18 @@ def search(request: Request) -> Response:
     asked = request.query_params.get("n", "")
     most = int(asked) if asked.isdecimal() and len(asked) < 10 else _RESULTS
     with _opened(request) as (catalog, db):
-        found = catalog.search(text := request.query_params.get("q", ""))
-        named = {file.event for file in found[:most]}
-        summaries = [each for each in catalog.events() if each.event in named]
+        found = queries.ids(db, terms := words.typed(request.query_params.get("q", "")))
         cameras = []
-        for each in summaries:
-            clockless = review.clockless(db, each.id)
-            cameras += [_camera(clock, each, clockless) for clock in catalog.clocks(each.event)]
+        for name, number in review.events_of(db, found[:most]):
+            clockless = review.clockless(db, number)
+            cameras += [_camera(clock, number, clockless) for clock in catalog.clocks(name)]
         return json_response(
             {
                 "count": len(found),
-                "advice": None if found else spelling.advice(words.typed(text), catalog.clocks()),
+                "advice": None if found else spelling.advice(terms, catalog.clocks()),
                 "cameras": cameras,
                 "columns": review.COLUMNS,
-                "files": review.chosen_tiles(db, [file.id for file in found[:most]]),
+                "files": review.chosen_tiles(db, found[:most]),
             }
         )
 
@@ -91,7 +88,7 @@ def search(request: Request) -> Response:
 def _doubted(clocks: list[GalleryClock], decisions: list[Decision]) -> set[int]:
     """The galleries to ask a person about. A lock says to leave one as it is."""
     locked = {gallery for decision in decisions if decision.kind == "lock" for gallery in decision.galleries}
-    return {clock.id for clock in clocks if clock.clock_status in _DOUBTED} - locked
+    return {clock.id for clock in clocks if clock.clock_status in DOUBTED} - locked
 
 
 def _doubts(catalog: Catalog, db: Database, summary: EventSummary) -> int:
@@ -100,9 +97,9 @@ def _doubts(catalog: Catalog, db: Database, summary: EventSummary) -> int:
     return len(_doubted(clocks, []) and _doubted(clocks, catalog.decisions(summary.event)))  # those cost more to read
 
 
-def _camera(clock: GalleryClock, summary: EventSummary, clockless: set[int]) -> dict[str, Any]:
+def _camera(clock: GalleryClock, event_id: int, clockless: set[int]) -> dict[str, Any]:
     return vars(clock) | {
-        "event_id": summary.id,
+        "event_id": event_id,
         "label": wording.gallery(clock.contributor, clock.camera),
         "verdict": wording.verdict(clock),
         "restarts": clock.note == notes.RESTARTS,

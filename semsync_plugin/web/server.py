@@ -45,7 +45,6 @@ class Server:
     def start(self) -> None:
         self._thread.start()
         threading.Thread(target=self._media.trim, daemon=True).start()
-        self._deciding.warm()
 
     def wait(self) -> None:
         while self._thread.is_alive():

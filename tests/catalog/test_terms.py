@@ -6,10 +6,10 @@ from datetime import UTC, timedelta
 from random import Random
 
 import pytest
+from catalogs import PEOPLE, generate
 
 from semsync_plugin import Catalog, ClockStatus, Kind, PlacedBy, QueryError
 from semsync_plugin.catalog.terms import FIELDS
-from semsync_plugin.evaluation.catalogs import PEOPLE, generate
 
 
 @pytest.fixture(scope="module")

@@ -7,12 +7,12 @@ import sys
 from contextlib import closing
 
 import pytest
+from catalogs import generate
 from click.testing import CliRunner
 from support import COMMAND
 
 from semsync_plugin import Catalog
 from semsync_plugin.cli import main
-from semsync_plugin.evaluation.catalogs import generate
 
 
 @pytest.fixture
@@ -76,6 +76,22 @@ def test_negation_is_no_option_and_a_misspelt_option_is_no_term(made):
     assert run("query", "--paths", "not", "contributor:guest0").stdout == expected
     assert "No such option" in run("query", "--jsno", status=2).stderr
     assert "Choose one" in run("query", "--json", "--csv", status=2).stderr
+
+
+def test_an_event_is_named_in_any_case_or_by_its_folder(made):
+    for name in ("Event 2", "EVENT 2", "/uploads/Event 2", "/uploads/x/../Event 2/"):
+        assert {row["event"] for row in sheet("clocks", name)} == {"Event 2"}
+    for name in ("Event", "Event \udcff"):
+        assert 'Its events: "Event 1", "Event 2".' in run("clocks", name, status=1).stderr
+
+
+def test_connections_line_up(made):
+    change(made, "INSERT INTO connections VALUES (1, 2, 12.5, 1000, 90), (1, 3, 0.5, 7, 3)")
+    assert run("connections").stdout.splitlines()[1:] == [
+        "Gallery          With                  Magnitude  Matches      Spread",
+        "anna/NIKON D750  Zoë/Apple iPhone 15      12.500     1000  1 min 30 s",
+        "anna/NIKON D750  O'Brien/Canon EOS R6      0.500        7         3 s",
+    ]
 
 
 def test_a_mistake_is_underlined(made):

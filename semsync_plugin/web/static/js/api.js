@@ -52,7 +52,7 @@ export async function poll(changed, status) {
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (document.hidden) continue;
-    const version = await get("version").catch((error) => {
+    const version = await get("version?drawn").catch((error) => {
       status(error.message);
       return null;
     });

@@ -8,8 +8,8 @@ from random import Random
 
 from sqlite_utils import Database
 
-from ..catalog import database
-from ..times import DAY, HOUR, to_seconds
+from semsync_plugin.catalog import database
+from semsync_plugin.times import DAY, HOUR, to_seconds
 
 PEOPLE = ("anna", "Zoë", "O'Brien", "Smith, John", "Σοφία", "", *(f"guest{number}" for number in range(14)))
 PLACES = ((48.858, 2.294), (-16.8, 179.999), (89.995, 40.0), (-33.857, -70.6))  # one on the date line, one at a pole
