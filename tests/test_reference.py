@@ -64,3 +64,17 @@ def test_the_python_api_is_documented():
     members = {name for name in dir(Catalog) if not name.startswith("_")}
     wanted = {*semsync_plugin.__all__, *members, *field_names(set(semsync_plugin.__all__) - set(PRINTED))}
     assert wanted - named(manual()) == set()
+
+
+def test_every_link_leads_to_a_page_and_a_heading():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [
+        (source.name, source.parent / name if name else source, anchor)
+        for source in (*DOCS.glob("*.md"), *DOCS.parent.glob("*.md"))
+        for name, anchor in re.findall(r"\]\(([^:#)]*)#?([^:)]*)\)", source.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert [(name, to, at) for name, to, at in links if not to.exists() or (at and at not in anchors(to))] == []
