@@ -1,6 +1,8 @@
 """The page in real Chromium."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -201,6 +203,23 @@ def test_the_page_follows_what_another_connection_commits(page, review, folder):
     review.sync(folder)
     expect(page.locator(".lane")).to_have_count(4)
     expect(page.locator(f"[data-file='{review.query('contributor:latecomer')[0].id}']")).to_be_visible()
+
+
+def test_a_crowd_of_cameras_is_drawn_with_its_strongest_connections(page, review):
+    with closing(sqlite3.connect(review.path)) as db, db:
+        db.executemany(
+            "INSERT INTO galleries (event_id, contributor, make, model, serial) VALUES (?, ?, '', '', '')",
+            [(review.events()[0].id, f"guest {number}") for number in range(12)],
+        )
+        db.execute(
+            """INSERT OR REPLACE INTO connections SELECT a.id, b.id, 1.0 / (a.id * 100 + b.id), 1, 1
+            FROM galleries a JOIN galleries b ON a.id < b.id"""
+        )
+    cameras = len(review.clocks())
+    page.goto(at(review, "cameras"))
+    expect(page.locator(".graph .edge")).to_have_count(3 + 3 * (cameras - 3))  # all lead to the first three
+    page.locator("summary", has_text="connections").click()
+    expect(page.locator("details tbody tr")).to_have_count(cameras * (cameras - 1) // 2)
 
 
 def test_the_timeline_opens_on_the_bulk_of_the_files(page):

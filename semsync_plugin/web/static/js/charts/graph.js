@@ -8,6 +8,8 @@ import { cameraLink } from "../router.js";
 const WIDTH = 480;
 const LISTED = 6; // more connections are folded away
 const CROWD = 9; // from this many cameras, their names are spokes
+const TANGLE = 60; // of more connections, only the strongest of each camera are drawn
+const STRONGEST = 3;
 
 export function graph(cameras, connections) {
   const crowded = cameras.length >= CROWD;
@@ -24,13 +26,14 @@ export function graph(cameras, connections) {
     }),
   );
   const known = connections.filter(({ a, b }) => places.has(a) && places.has(b));
+  const drawn = known.length > TANGLE ? strongest(known) : known;
   const edge = (connection) => {
     const [a, b, share] = [
       places.get(connection.a),
       places.get(connection.b),
       connection.magnitude / (known[0].magnitude || 1),
     ];
-    const look = { "stroke-width": 1 + 9 * share, "stroke-opacity": 0.25 + 0.55 * share };
+    const look = { "stroke-width": Math.min(1, largest / 10) * (1 + 9 * share), "stroke-opacity": 0.25 + 0.55 * share };
     const words = `${a.camera.label} and ${b.camera.label}: magnitude ${connection.magnitude.toFixed(2)}`;
     return svg("line.edge", { x1: a.x, y1: a.y, x2: b.x, y2: b.y, ...look }, svg("title", words));
   };
@@ -43,22 +46,33 @@ export function graph(cameras, connections) {
       svg("circle", { cx: x, cy: y, r }),
       camera.clock_status === "reference" && svg("text.star", { x, y }, "★"),
       crowded
-        ? spoke(place)
+        ? spoke(place, cameras.length)
         : svg("text", { x, y: y < height / 2 - 1 ? y - r - 9 : y + r + 19 }, clipped(camera.short, 22)),
     );
   };
   const drawing = { viewBox: `0 0 ${WIDTH} ${height}`, role: "group", "aria-label": "Graph of the cameras" };
   return [
-    svg("svg.graph", drawing, known.toReversed().map(edge), [...places.values()].map(node)),
-    h("p.tip", "★ is the reference; a hollow camera is in doubt."),
+    svg("svg.graph", drawing, drawn.toReversed().map(edge), [...places.values()].map(node)),
+    h(
+      "p.tip",
+      "★ is the reference; a hollow camera is in doubt.",
+      drawn.length < known.length && ` Each camera's ${STRONGEST} strongest connections are drawn.`,
+    ),
     known.length ? table(known, (id) => places.get(id).camera.short) : h("p.tip", "No two cameras share a scene yet."),
   ];
 }
 
-function spoke({ camera, angle, x, y, r }) {
+/** `connections` come strongest first. */
+function strongest(connections) {
+  const seen = new Map();
+  const rank = (id) => seen.set(id, (seen.get(id) ?? 0) + 1).get(id);
+  return connections.filter(({ a, b }) => Math.min(rank(a), rank(b)) <= STRONGEST);
+}
+
+function spoke({ camera, angle, x, y, r }, count) {
   const side = Math.cos(angle) < 0 ? -1 : 1; // so that no name is upside down
   const transform = `translate(${x} ${y}) rotate(${(angle * 180) / Math.PI + (side < 0 ? 180 : 0)})`;
-  const style = { "text-anchor": side < 0 ? "end" : "start" };
+  const style = { "text-anchor": side < 0 ? "end" : "start", "font-size": count > 60 ? `${780 / count}px` : "" };
   return svg("text", { x: side * (r + 6), y: 4, transform, style }, clipped(camera.short, 13));
 }
 
@@ -92,6 +106,8 @@ function table(connections, name) {
     "tr",
     ["Cameras", "Magnitude", "Matches", "Spread"].map((text) => h("th", text)),
   );
-  const all = h("table", h("thead", head), h("tbody", connections.map(row)));
-  return connections.length > LISTED ? h("details", h("summary", counted(connections.length, "connection")), all) : all;
+  const all = () => h("table", h("thead", head), h("tbody", connections.map(row)));
+  if (connections.length <= LISTED) return all();
+  const ontoggle = ({ target }) => target.querySelector("table") ?? target.append(all()); // there may be thousands
+  return h("details", { ontoggle }, h("summary", counted(connections.length, "connection")));
 }
