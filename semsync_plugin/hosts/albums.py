@@ -57,8 +57,7 @@ class Albums:
 
         for photo in photos:
             if own := found.get(str(photo.id)):
-                marked = sidecars.beside(own.path) if own.path.is_symlink() or own.plain else own.path
-                sidecars.inherit(event, photo, own.row, marked)
+                sidecars.inherit(event, photo, own.row, own.labelled)
         inherited = any(entry.row.state.get("inherited") for entry in found.values())
 
         kept = []

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +38,10 @@ class Entry:
         """Whether it is a copy of the original's very bytes, with its label in a sidecar."""
         return (self.row.state.get("copy") or [])[1:] == [None]
 
+    def labelled(self) -> Path:
+        """The file that holds its label."""
+        return sidecars.beside(self.path) if self.plain or self.path.is_symlink() else self.path
+
     @property
     def moved(self) -> bool:
         return self.album is None or self.album.token not in self.row.state["albums"]
@@ -45,6 +49,13 @@ class Entry:
 
 def link_print(target: str) -> str:
     return f"link:{target}"
+
+
+def link_target(path: Path) -> str | None:
+    """None if it is no link."""
+    with suppress(OSError):
+        return os.readlink(path)  # noqa: PTH115 (a Path for each link would cost more than the call)
+    return None
 
 
 def copy_print(data: bytes) -> str:
@@ -67,31 +78,32 @@ def locate(rows: Mapping[str, Row], albums: Sequence[Folder], paths: Sequence[Pa
     free = {path for path in paths if not path.name.endswith(".xmp")}
     found: dict[str, Entry] = {}
 
-    def take(row: Row, candidates: Sequence[Path], edited: bool = False) -> None:
-        for path in candidates:
-            if row.key not in found and path in free and (edited or _is(row, path)):
+    def take(row: Row, candidates: Iterable[Path], edited: bool = False) -> None:
+        for path in () if row.key in found else candidates:
+            if path in free and (edited or _is(row, path)):
                 free.remove(path)
                 found[row.key] = Entry(row, path, album_at.get(path.parent), edited)
+                return
 
-    expected = {key: places(row, albums) for key, row in rows.items()}
-    for key, row in rows.items():
-        take(row, expected[key])
+    for row in rows.values():
+        take(row, places(row, albums))
     if lost := [row for key, row in rows.items() if key not in found]:
         alike = defaultdict(list)
         for path in sorted(free):
             alike[link_print(str(path.readlink())) if path.is_symlink() else str(path.stat().st_size)].append(path)
         for row in lost:
             # An edited file in its own place comes first: an untouched one elsewhere is then a person's spare.
-            take(row, [path for path in expected[row.key] if row.state.get("made")], edited=True)
+            take(row, places(row, albums) if row.state.get("made") else (), edited=True)
             for own in row.state["prints"]:
                 take(row, alike[own] + alike[own.partition(":")[0]])
     return found
 
 
-def places(row: Row, albums: Sequence[Folder]) -> list[Path]:
-    """Where the ledger has had it lately."""
+def places(row: Row, albums: Sequence[Folder]) -> Iterator[Path]:
+    """Where the ledger has had it lately. The first is nearly always right, and costs no search."""
+    yield row.path
     known = dict.fromkeys([*row.state["names"], row.path.name])
-    return [row.path, *(a.path / name for a in albums if a.token in row.state["albums"] for name in known)]
+    yield from (album.path / name for album in albums if album.token in row.state["albums"] for name in known)
 
 
 def adopt(place: str, wanted: Sequence[Photo], albums: Sequence[Folder], paths: Sequence[Path]) -> dict[str, Entry]:
@@ -149,8 +161,8 @@ def _as_made(path: Path, photo: Photo) -> dict[str, object]:
 
 
 def _is(row: Row, path: Path) -> bool:
-    if path.is_symlink():
-        return link_print(str(path.readlink())) in row.state["prints"]
+    if (target := link_target(path)) is not None:
+        return link_print(target) in row.state["prints"] or link_print(str(Path(target))) in row.state["prints"]
     if not path.is_file() or not any(own.startswith(f"{path.stat().st_size}:") for own in row.state["prints"]):
         return False
     unchanged = path.name == row.path.name and copy_stamp(path) == row.state.get("stamp")

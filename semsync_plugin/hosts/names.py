@@ -1,7 +1,6 @@
 """Names for albums and for the files in them."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -18,12 +17,13 @@ _NAME_HOLDS_S = 15 * MINUTE
 _DIGITS, _STEP = 6, 100
 _NUMBERED = re.compile(rf"([0-9]{{{_DIGITS}}}) ")
 _ONE_CAPTURE_S = 5
+_UNFIT = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # not file names on Windows and SMB
 
 
 def plain(text: str) -> str:
     """Without what XML or a path cannot hold."""
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" else c for c in text).strip()
+    return _UNFIT.sub(" ", text).strip()
 
 
 def safe(text: str, max_bytes: int = 120) -> str:

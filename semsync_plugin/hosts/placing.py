@@ -42,8 +42,9 @@ def free(writer: Writer, path: Path, own: Path | None = None) -> Path:
 def move(writer: Writer, entry: Entry, album: Folder, name: str) -> None:
     """Into this album under this name, except as far as a person has decided otherwise."""
     row, renamed = entry.row, entry.renamed
-    to = free(writer, album.path / (entry.path.name if renamed else name), entry.path)
-    if entry.moved or to == entry.path:
+    if entry.moved or (entry.album is album and (renamed or entry.path.name == name)):
+        return
+    if (to := free(writer, album.path / (entry.path.name if renamed else name), entry.path)) == entry.path:
         return
     given = row.state["names"] if renamed else [to.name]
     tokens = [album.token]
@@ -61,8 +62,8 @@ def fill(writer: Writer, entry: Entry, photo: Photo, label: Label, copies: bool)
     if not entry.edited:
         (_copy if copies else _link)(writer, entry, photo, label)
     if not copies or entry.plain:
-        with writer.attempt(sidecars.beside(entry.path)):
-            sidecars.update(writer, entry.row, sidecars.beside(entry.path), photo, label)
+        with writer.attempt(sidecar := sidecars.beside(entry.path)):
+            sidecars.update(writer, entry.row, sidecar, photo, label)
     elif entry.row.state.get("digests"):
         sidecars.clear(writer, entry.row, sidecars.beside(entry.path))
         writer.note(entry.row, digests=[], sidecar=None)
@@ -77,7 +78,7 @@ def remove(writer: Writer, entry: Entry) -> None:
 
 def _link(writer: Writer, entry: Entry, photo: Photo, label: Label) -> None:
     target = os.path.relpath(photo.path, entry.path.parent)
-    if entry.path.is_symlink() and entry.path.readlink() == Path(target):
+    if (now := entries.link_target(entry.path)) and (now == target or Path(now) == Path(target)):
         return
     _announce(writer, entry, photo, own := entries.link_print(target))
     try:

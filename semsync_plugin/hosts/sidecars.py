@@ -2,9 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from ..catalog.ledger import Row
@@ -26,7 +27,8 @@ class Sidecars:
     def publish(self, event: Publication, writer: Writer) -> None:
         rows = writer.rows("", event.photos)
         album_of = {photo.id: album.name for album in event.albums for photo in album.photos}
-        wanted = {beside(photo.path) for photo in event.photos}
+        paths = [beside(photo.path) for photo in event.photos]
+        wanted = set(paths)
         for folder in {path.parent for path in wanted}:
             writer.sweep(folder)
         trace(event.path, list(rows.values()), wanted)
@@ -35,13 +37,12 @@ class Sidecars:
                 writer.drop(rows[key])
             else:
                 withdraw(writer, rows[key], event.path)
-        for photo in event.photos:
-            path = beside(photo.path)
+        for photo, path in zip(event.photos, paths, strict=True):
             row = rows.get(str(photo.id)) or Row("", str(photo.id), path)
             with writer.attempt(path):
                 if row.path != path:
                     _follow(writer, row, photo, wanted)
-                inherit(event, photo, row, path)
+                inherit(event, photo, row, partial(beside, photo.path))
                 update(writer, row, path, photo, label(event, photo, row, album_of.get(photo.id)))
 
 
@@ -57,12 +58,13 @@ def label(event: Publication, photo: Photo, row: Row, album: str | None) -> Labe
     )
 
 
-def inherit(event: Publication, photo: Photo, row: Row, path: Path) -> None:
+def inherit(event: Publication, photo: Photo, row: Row, labelled: Callable[[], Path]) -> None:
     """Keep the time that another catalog wrote in this sidecar or copy, until this one has a say on the photo."""
     if event.anchored or photo.time:
         row.state["inherited"] = None
     elif "inherited" not in row.state:
         with suppress(OSError, UnreadableFile):  # whoever writes the file names the trouble
+            path = labelled()
             mark = labels.mark_of(xmp.Packet(read(path))) if path.suffix == ".xmp" else embedded.mark(path)
             fits = mark and labels.label_of(mark).recorded == photo.recorded_time
             row.state["inherited"] = mark.label[1] if mark and fits else None

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -33,7 +34,8 @@ class Writer:
         self.changes: list[Change] = []
         self.problems: list[Problem] = []
         self._db, self._owner = db, (event_path, plugin)
-        self._pretended: dict[Path, bool] = {}  # in a dry run: whether the path would exist by now
+        # In a dry run, by folder: whether each path would exist by now.
+        self._pretended: dict[Path, dict[Path, bool]] = defaultdict(dict)
 
     def write(self, path: str | os.PathLike[str], data: bytes) -> None:
         """Create or replace a file, so that `semsync undo` can put back what was there. Originals are refused."""
@@ -93,11 +95,12 @@ class Writer:
             self.problems.append((State.FAILED, path, error.strerror or str(error)))
 
     def exists(self, path: Path) -> bool:
-        return self._pretended.get(path, os.path.lexists(path))
+        there = os.path.lexists(path)
+        return self._pretended[path.parent].get(path, there) if self.dry_run else there
 
     def children(self, folder: Path) -> set[Path]:
-        pretended = {path for path in self._pretended if path.parent == folder}
-        return set(filter(self.exists, pretended.union(folder.iterdir() if folder.is_dir() else ())))
+        real = folder.iterdir() if folder.is_dir() else ()
+        return set(filter(self.exists, {*self._pretended[folder], *real}))
 
     def put(self, path: Path, data: bytes | None, old: bytes | None, like: Path | None = None) -> None:
         """Turn `old` into `data`; None is no file. A new file is no more readable than `like`."""
@@ -177,7 +180,9 @@ class Writer:
     def _really(self, action: str, path: Path, to: Path | None = None) -> bool:
         if self.dry_run:
             self.changes.append(Change(action, path, to))
-            self._pretended |= {path: action in ("create", "update")} | ({to: True} if to else {})
+            self._pretended[path.parent][path] = action in ("create", "update")
+            if to:
+                self._pretended[to.parent][to] = True
         return not self.dry_run
 
     @contextmanager

@@ -10,6 +10,7 @@ from . import containers, formats, labels, photos, raw, retiming, tags, xmp
 from .labels import Keyword, Label, Mark
 from .video_files import Bytes
 
+_HEAD_BYTES, _SCAN_HEADER_BYTES = 1 << 18, 64  # a JPEG has its keywords before its pixels, nearly always this early
 _IPTC_KEYWORDS = (2, 25)
 _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 
@@ -17,7 +18,9 @@ _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 def keywords_in(path: Path) -> list[Keyword]:
     if photos.is_video(path):
         return labels.keywords(tags.packet_in(_video_xmp(path)))
-    return keywords(photos.read_bytes(path))
+    head = photos.read_bytes(path, _HEAD_BYTES)
+    enough = containers.is_jpeg(head) and 0 <= containers.segments(head)[1] < len(head) - _SCAN_HEADER_BYTES
+    return keywords(head if enough else photos.read_bytes(path))
 
 
 def keywords(data: bytes) -> list[Keyword]:

@@ -11,7 +11,7 @@ from PIL import Image
 from PIL.Image import Transpose
 
 from semsync_plugin.errors import UnreadableFile
-from semsync_plugin.media import containers, exif, maker_times, photos, raw
+from semsync_plugin.media import containers, embedded, exif, maker_times, photos, raw
 from semsync_plugin.times import to_datetime
 
 PICTURE = Image.effect_mandelbrot((160, 120), (-2, -0.4, 0.6, 1.4), 12).convert("RGB")
@@ -163,3 +163,12 @@ def test_our_own_parsers_survive_any_damage(seed, damage, length):
     found = exif.read(raw.exif_block(data) or data, maker_times.read(data, data))
     with suppress(TypeError):  # undated
         assert to_datetime(found.recorded_s).year in exif.YEARS
+
+
+@pytest.mark.parametrize("filler_bytes", [0, 400_000])
+def test_a_large_jpegs_keywords_are_found_however_long_its_header(tmp_path, filler_bytes):
+    data = stills.encoded(Image.effect_noise((700, 700), 80), "JPEG", quality=95, xmp=stills.xmp(keywords=["cake"]))
+    filler = (b"\xff\xef" + (40_002).to_bytes(2) + bytes(40_000)) * (filler_bytes // 40_000)
+    (tmp_path / "a.jpg").write_bytes(data[:2] + filler + data[2:])
+    assert len(data) > 1 << 18
+    assert embedded.keywords_in(tmp_path / "a.jpg") == [("cake",)]

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...catalog.immich import Member
+from ...catalog.ledger import Row
 from ...records import Album, Publication, State
 from ...text import counted
 from ..writer import Writer
@@ -35,7 +36,8 @@ class Albums:
         groups = [[members[photo.id] for photo in album.photos if photo.id in members] for album in event.albums]
         known = records.load(self.writer)
         strays = [] if known else self._strays(source)
-        keepers = {kept.token: self._keeper(kept) for kept in known + strays}
+        stored = self.writer.rows(records.PLACE)
+        keepers = {kept.token: self._keeper(kept, stored.get(kept.token)) for kept in known + strays}
         heirs = records.heirs([[member.asset_id for member in group] for group in groups], known + strays)
         for album, group, heir in zip(event.albums, groups, heirs, strict=True):
             name = f"{event.name}: {album.name}" if album.name == album.default_name else album.name
@@ -97,7 +99,7 @@ class Albums:
         kept = Kept(maker.user.id, maker.user.name, [name])
         return Keeper(self.server, maker, self.source_id, self.writer, kept, None)
 
-    def _keeper(self, kept: Kept) -> Keeper | None:
+    def _keeper(self, kept: Kept, stored: Row | None = None) -> Keeper | None:
         if not (account := self.server.account([kept.owner_id], KEEP)):
             cause = f"the album stays as it is, because {self.server.why_not(kept.owner_id, kept.owner, KEEP)}"
             self.writer.problems.append((State.SKIPPED, records.path(kept, self.writer), cause))
@@ -105,7 +107,7 @@ class Albums:
         own = self._own(account)
         marked = [album for album in own if records.token_in(album, self.source_id) == kept.token]
         remote = next((album for album in own if album.id == kept.id), None) if kept.id else next(iter(marked), None)
-        keeper = Keeper(self.server, account, self.source_id, self.writer, kept, remote)
+        keeper = Keeper(self.server, account, self.source_id, self.writer, kept, remote, stored)
         kept.deleted = bool(kept.id and not remote)
         if remote:
             kept.id = remote.id

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...catalog.immich import Member
+from ...catalog.ledger import Row
 from ...records import Change, State
 from ...text import counted
 from ..writer import Writer
@@ -22,12 +23,13 @@ class Keeper:
     writer: Writer
     kept: Kept
     remote: RemoteAlbum | None  # None until it has been made
+    stored: Row | None = None  # what the ledger has of it
     _new: bool = False
 
     def save(self) -> None:
-        row = records.row(self.kept, self.writer)
-        if row != self.writer.rows(records.PLACE).get(row.key):
+        if (row := records.row(self.kept, self.writer)) != self.stored:
             self.writer.note(row)
+            self.stored = row
 
     def create(self, name: str, holding: str) -> None:
         self.kept.names, self._new = [name], True
