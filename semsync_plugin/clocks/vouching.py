@@ -1,6 +1,5 @@
 """What speaks for or against a clock before any pictures are compared."""
 
-import re
 import time
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
@@ -10,19 +9,10 @@ from enum import IntEnum
 import numpy as np
 
 from ..media.metadata import Metadata, TimeSource
+from ..media.phones import is_phone
 from ..times import DAY, HOUR, MINUTE, to_datetime
 from . import zones
 
-_PHONE_MAKE = re.compile(
-    r"apple|google|huawei|honor|xiaomi|redmi|poco|oneplus|oppo|vivo|realme|motorola|nokia|hmd|lge?\b|htc|asus|zte"
-    r"|nothing|fairphone|blackberry|research in motion|lenovo|meizu|tecno|infinix|itel|tcl|alcatel|sony ericsson|nubia",
-    re.IGNORECASE,
-)
-# Samsung and Sony also make cameras, so there the model decides.
-_PHONE_MODEL = re.compile(
-    r"samsung .*\b(sm-[^cr]|gt-|sgh-|sch-|sph-|shv-|galaxy (?!camera|nx))|sony .*(xperia|xq-|so-\d|\b[c-j]\d{4}$)",
-    re.IGNORECASE,
-)
 GPS_ERROR_S, _GPS_SPAN_S = 5.0, 5 * MINUTE
 _GPS_ERA_S = 1024 * 7 * DAY  # the count of weeks comes round, and old receivers then give dates this much too early
 _POSITIONS = 50  # of a clock, looked up
@@ -112,11 +102,6 @@ def usual_zone_s(clocks: Sequence[Clock]) -> int | None:
     if placed_s is not None and not vouched:
         return placed_s
     return _commonest(clock.utc_offset_s for clock in vouched or zoned for _ in range(clock.files))
-
-
-def is_phone(photo: Metadata) -> bool:
-    android_video = photo.in_utc and photo.time_source == TimeSource.VIDEO and not photo.make
-    return android_video or bool(_PHONE_MAKE.match(photo.make) or _PHONE_MODEL.match(f"{photo.make} {photo.model}"))
 
 
 def is_factory_date(first_s: float, middle_s: float, latest_s: float) -> bool:

@@ -1,1 +1,1 @@
-"""One file in; its times, device and pixels out."""
+"""One file in; its times, device, pixels and sound out."""

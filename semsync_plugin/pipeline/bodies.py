@@ -11,6 +11,7 @@ from statistics import median
 from ..catalog.files import Entry
 from ..clocks import vouching, zones
 from ..media.metadata import Kind, TimeSource
+from ..media.phones import is_phone
 from ..times import DAY, HOUR, MINUTE
 from .said import Setting
 
@@ -62,7 +63,7 @@ def _time_s(entry: Entry) -> float:
 
 def _zoned(entries: Sequence[Entry]) -> list[Entry]:
     photos = [entry.metadata for entry in entries]
-    filled = zones.filled_in(photos, [counter(entry) for entry in entries], vouching.is_phone(photos[0]))
+    filled = zones.filled_in(photos, [counter(entry) for entry in entries], is_phone(photos[0]))
     return [e if e.metadata is said else replace(e, metadata=said) for e, said in zip(entries, filled, strict=True)]
 
 

@@ -8,10 +8,10 @@ from datetime import datetime
 from typing import Any
 
 from ...catalog.immich import History, Member, Outcome
-from ...clocks.vouching import is_phone
 from ...errors import UnreadableFile
 from ...media import exif, formats, photos, raw, tags
 from ...media.metadata import Kind, Metadata, TimeSource
+from ...media.phones import is_phone
 from ...times import to_datetime, to_seconds, zone_of
 from .answers import Asset, same, same_instant
 from .originals import Original
