@@ -10,6 +10,7 @@ from ..shots import Floats
 
 _ROUNDS, _CELLS_A_ROUND = 5, 24
 _SETTLED = 0.01  # of the whole mass, in doubt in any one cell
+_NEGLIGIBLE = 1e-7  # likewise; far below the least risk that decides a status
 _CUTS = np.array([0.25, 0.5, 0.75])
 
 
@@ -22,9 +23,17 @@ class Density:
 
     @classmethod
     def explore(cls, log_height: Callable[[Floats], Floats], seeds_s: Floats) -> "Density":
-        """Start at the seeds, and keep cutting up the cells whose mass is least certain."""
         nodes_s = np.unique(seeds_s)
-        found = cls(nodes_s, log_height(nodes_s))
+        return cls(nodes_s, log_height(nodes_s)).refined(log_height)
+
+    def adding(self, log_height: Callable[[Floats], Floats], added_s: Floats) -> "Density":
+        added_s = np.setdiff1d(added_s, self.nodes_s)
+        order = np.argsort(nodes_s := np.concatenate([self.nodes_s, added_s]))
+        return Density(nodes_s[order], np.concatenate([self.log_height, log_height(added_s)])[order])
+
+    def refined(self, log_height: Callable[[Floats], Floats]) -> "Density":
+        """Keep cutting up the cells whose mass is least certain."""
+        found = self
         for _ in range(_ROUNDS):
             width_s, height = np.diff(found.nodes_s), np.exp(found.log_height - found.log_height.max())
             mass = width_s * np.maximum(height[1:], height[:-1])
@@ -32,9 +41,8 @@ class Density:
             if doubt.max() < _SETTLED * mass.sum():
                 break
             cells = np.argsort(-doubt, kind="stable")[:_CELLS_A_ROUND]
-            added_s = (found.nodes_s[cells, None] + width_s[cells, None] * _CUTS).ravel()
-            nodes_s, kept = np.unique(np.concatenate([found.nodes_s, added_s]), return_index=True)
-            found = cls(nodes_s, np.concatenate([found.log_height, log_height(added_s)])[kept])
+            cells = cells[doubt[cells] > _NEGLIGIBLE * mass.sum()]
+            found = found.adding(log_height, (found.nodes_s[cells, None] + width_s[cells, None] * _CUTS).ravel())
         return found
 
     @cached_property

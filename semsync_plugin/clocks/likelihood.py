@@ -4,6 +4,7 @@ Written in torch so that one formula both estimates and is fitted.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -13,6 +14,7 @@ from torch import Tensor
 
 from ..shots import CHANCE_CELLS, RECURS_AFTER_S, Floats, Indices, Matches, Shots, shared_votes
 from ..times import HOUR
+from .kernels import Kernels
 from .weights import Weights
 
 _ROWS_AT_ONCE = 384
@@ -20,7 +22,6 @@ _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
 _VOTE_S = 60.0
 _SEEDS = 100
 _MAX_PHOTOS = 2000  # of a side, evenly spread: time and memory grow with the product of the two
-_NOTHING = -40.0  # a log weight; far smaller numbers are slow to multiply
 _CELLS_AT_ONCE = 16384  # photos times shifts, to stay in the cache
 
 
@@ -39,6 +40,10 @@ class Side:
         order = np.argsort(time_s, kind="stable")
         order = order[np.linspace(0, len(order) - 1, min(len(order), _MAX_PHOTOS)).astype(int)]
         return cls(photos[order], time_s[order])
+
+    @cached_property
+    def votes(self) -> Tensor:
+        return torch.from_numpy(shared_votes(self.time_s, _VOTE_S)).float()
 
     @property
     def active_s(self) -> float:
@@ -108,13 +113,13 @@ class Likelihood:
         rarity = -self._weights.rarity[:, None] * affinities.log_commonness
         self.cosines = affinities.cosines(fixed.photos, moving.photos)
         log_match = affinities.between(fixed.photos, moving.photos, self.cosines)
-        log_match = log_match + rarity[:, fixed.photos, None] + rarity[:, None, moving.photos]
-        self.pair_strength = log_match[1].detach().numpy()  # (fixed photos, moving photos)
+        log_match.add_(rarity[:, fixed.photos, None]).add_(rarity[:, None, moving.photos])
+        self.pair_strength = log_match[1].detach().numpy().copy()  # (fixed photos, moving photos)
         log_hours = np.log(max(fixed.active_s, moving.active_s) / HOUR)
-        match = log_match.exp()
+        match = log_match.exp_()
         self._directions = (
-            _Direction(fixed, moving, match.permute(2, 0, 1), self._weights, log_hours),
-            _Direction(moving, fixed, match.permute(1, 0, 2), self._weights, log_hours),
+            _Direction(fixed, moving, match.transpose(1, 2), self._weights, log_hours),
+            _Direction(moving, fixed, match, self._weights, log_hours),
         )
 
     def __call__(self, shifts_s: Floats) -> Tensor:
@@ -160,37 +165,20 @@ class Likelihood:
 
 
 class _Direction:
-    """One side's photos looking for partners on the other.
-
-    The kernels are Laplace, so a sum over all partners is two running sums, read at the nearest partner on either hand.
-    """
+    """One side's photos looking for partners on the other."""
 
     def __init__(self, own: Side, other: Side, match: Tensor, weights: Weights, log_hours: float) -> None:
-        """`match` is (other's photos, time scales, own photos)."""
-        self._own_s, self._other_s, self._weights = own.time_s, other.time_s, weights
-        self._votes = torch.from_numpy(shared_votes(own.time_s, _VOTE_S)).float() ** weights.vote
-        partners = torch.from_numpy(shared_votes(other.time_s, _VOTE_S)).float()
+        """`match` is (time scales, other's photos, own photos)."""
+        self._own_s, self._weights = own.time_s, weights
+        self._votes = own.votes**weights.vote
         self._votes = self._votes * self._votes.sum() ** -weights.crowd
-        self._rate = -(-weights.log_scale_s - weights.pace * log_hours).exp()
-        level = weights.duration * log_hours - weights.density * partners.sum().log()
-        log_partner = (weights.partner * partners.log()[:, None] + level)[..., None]
-        alike, present = ((log_partner + weight[:, None]).exp() for weight in (weights.alike, weights.present))
-        # (slots between the other's photos, own photos and one more for mere presence, hands and time scales)
-        sums = self._running_sums(torch.cat([match * alike, present], dim=2))
-        self._sums, self._present = sums.reshape(-1, sums.shape[2]), sums[:, -1].contiguous()
-        self._edges_s = np.stack(
-            [np.append(other.time_s[0], other.time_s), np.append(other.time_s, other.time_s[-1])], 1
+        self._kernels = Kernels(other.time_s, (weights.log_scale_s + weights.pace * log_hours).exp())
+        level = weights.duration * log_hours - weights.density * other.votes.sum().log()
+        log_partner = weights.partner[:, None] * other.votes.log() + level[:, None]
+        self._alike, self._present = (
+            self._kernels.sums(terms, (log_partner + weight[:, None]).exp())
+            for terms, weight in ((match, weights.alike), (torch.ones_like(match[..., :1]), weights.present))
         )
-
-    def _running_sums(self, terms: Tensor) -> Tensor:
-        steps_s = torch.from_numpy(np.diff(self._other_s, prepend=self._other_s[0], append=self._other_s[-1])).float()
-        decay = (steps_s[:, None] * self._rate).clamp(min=_NOTHING).exp()[..., None]
-        both, decays = torch.cat([terms, terms.flip(0)], 1), torch.cat([decay[:-1], decay[1:].flip(0)], 1)
-        running = [torch.zeros_like(both[0])]
-        for term, kept in zip(both.unbind(), decays.unbind(), strict=True):
-            running.append(torch.addcmul(term, running[-1], kept))
-        before, after = torch.stack(running).chunk(2, dim=1)
-        return torch.cat([before, after.flip(0)], dim=1).transpose(1, 2).contiguous()
 
     def __call__(self, shifts_s: Floats) -> Tensor:
         """(own photos, shifts)"""
@@ -198,13 +186,7 @@ class _Direction:
         return torch.cat([self._scores(shifts_s[at : at + size]) for at in range(0, len(shifts_s), size)]).T
 
     def _scores(self, shifts_s: Floats) -> Tensor:
-        at_s, count = (shifts_s[:, None] + self._own_s).ravel(), len(self._own_s)
-        slot = np.searchsorted(self._other_s, at_s)
-        gaps_s = torch.from_numpy(self._edges_s.take(slot, axis=0)).sub_(torch.from_numpy(at_s)[:, None]).float().abs_()
-        decay = (gaps_s @ torch.block_diag(self._rate, self._rate)).clamp(min=_NOTHING).exp()
-        cell = torch.from_numpy((slot.reshape(-1, count) * (count + 1) + np.arange(count)).ravel())
-        alike, present = (
-            ((sums.index_select(0, index) * decay) @ torch.ones(decay.shape[1]) + 1).log()
-            for sums, index in ((self._sums, cell), (self._present, torch.from_numpy(slot)))
-        )
+        places, count = self._kernels.places((shifts_s[:, None] + self._own_s).ravel()), len(self._own_s)
+        alike = places.read(self._alike, torch.arange(count).repeat(len(shifts_s))).log1p()
+        present = places.read(self._present).log1p()
         return (self._weights.gain * alike - self._weights.loss * present).view(-1, count) * self._votes

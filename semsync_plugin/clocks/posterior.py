@@ -18,6 +18,7 @@ _OVERRULED = 0.002  # a vouched clock keeps its word while that has at least thi
 # Sound adds a spike to the likelihood, worth as much as a stretch of shifts this long. For music, that is about one
 # peak of the pictures', which it can so sharpen but not replace. Live sound outweighs all the other shifts together.
 _MUSIC_S, _LIVE_SPANS = 1000.0, 1000.0
+_HOPELESS = 40.0  # a log height below the best. Over twice what a peak with none of the strongest pairs may gain
 _TIE_S = 0.5  # a video's start is known to the second
 # A side takes the best connected clocks up to either of these, so a comparison costs the same in any event.
 _CLOCKS_A_SIDE, _PHOTOS_A_SIDE = 8, 300
@@ -79,11 +80,14 @@ class Linker:
         heard_s = np.array([at_s for at_s, _ in heard])
         worth_s = np.array([_LIVE_SPANS * (high_s - low_s) if live else _MUSIC_S for _, live in heard])
 
-        def log_posterior(shifts_s: Floats) -> Floats:
+        def without_pictures(shifts_s: Floats) -> Floats:
             before = log_shift(shifts_s) + prior.log_placement(shifts_s, low_s, high_s)
             # The best tie alone counts: a song played twice makes many that agree.
             spikes = np.log(worth_s / (2 * _TIE_S)) - np.abs(shifts_s[:, None] - heard_s) / _TIE_S
-            return before + likelihood(shifts_s).numpy() + np.logaddexp(0, spikes.max(axis=1, initial=-np.inf))
+            return before + np.logaddexp(0, spikes.max(axis=1, initial=-np.inf))
+
+        def log_posterior(shifts_s: Floats) -> Floats:
+            return without_pictures(shifts_s) + likelihood(shifts_s).numpy()
 
         agreeing_s = np.array(
             [
@@ -98,10 +102,15 @@ class Linker:
             np.linspace(low_s, high_s, 64),
             low_s - beyond_s,
             high_s + beyond_s,
-            prior.peaks_s(agreeing_s, low_s, high_s),
             (heard_s[:, None] + _TIE_S * np.array([-30, -8, -4, -2, -1, 0, 1, 2, 4, 8, 30])).ravel(),
         )
-        return Density.explore(log_posterior, np.concatenate(seeds_s))
+        nodes_s, peaks_s = np.unique(np.concatenate(seeds_s)), prior.peaks_s(agreeing_s, low_s, high_s)
+        pictures = likelihood(nodes_s).numpy()
+        found = Density(nodes_s, without_pictures(nodes_s) + pictures)
+        # The prior has up to thousands of peaks, which count for nothing where the pictures are far better elsewhere.
+        beside = np.maximum(pictures[1:], pictures[:-1]).clip(min=0)[np.searchsorted(nodes_s[1:-1], peaks_s)]
+        hopeful = without_pictures(peaks_s) + beside >= found.log_height.max() - _HOPELESS
+        return found.adding(log_posterior, peaks_s[hopeful]).refined(log_posterior)
 
     def side(self, group: Group, other: Group) -> Side:
         closest = sorted(group, key=lambda c: (-self.magnitudes[c, list(other)].max(), c))[:_CLOCKS_A_SIDE]
