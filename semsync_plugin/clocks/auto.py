@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import torch
 
+from ..matching.blocks import Spread
 from ..shots import Floats, Indices, Matches, Shots, Tie
 from ..times import HOUR
 from . import offsets
@@ -65,16 +66,21 @@ class _Round:
 
 @torch.no_grad()
 def solve(
-    shots: Shots, matches: Matches, clocks: Sequence[Clock], weights: Weights | None = None, ties: Sequence[Tie] = ()
+    shots: Shots,
+    matches: Matches,
+    clocks: Sequence[Clock],
+    weights: Weights | None = None,
+    ties: Sequence[Tie] = (),
+    spread: Spread = map,
 ) -> Solution:
-    """The result depends on the arguments alone."""
+    """The result depends on the arguments alone, and not on `spread`."""
     calibrated = (weights or Weights.load()).calibrated()
 
     def estimate(account: _Account) -> _Round:
         moved, index = shots.on(account.stretch, account.time_s)
         pairs = Matches(index[matches.first], index[matches.second], matches.cells)
         heard = [replace(tie, first=index[tie.first], second=index[tie.second]) for tie in ties]
-        return _Round(account, index, *offsets.estimate(moved, pairs, account.clocks, heard, calibrated))
+        return _Round(account, index, *offsets.estimate(moved, pairs, account.clocks, heard, calibrated, spread))
 
     now = estimate(_Account(list(clocks), shots.clock, shots.time_s))
     for _ in range(_MAX_CHANGES):

@@ -5,23 +5,26 @@ Written in torch so that one formula both estimates and is fitted.
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement
+from itertools import chain
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from ..shots import CHANCE_CELLS, RECURS_AFTER_S, Floats, Indices, Matches, Shots, shared_votes
+from ..matching import blocks
+from ..matching.blocks import Block, Spread
+from ..shots import CHANCE_CELLS, Floats, Indices, Matches, Shots, shared_votes
 from ..times import HOUR
 from .kernels import Kernels
 from .weights import Weights
 
-_ROWS_AT_ONCE = 384
+_BLOCK = 384
 _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
 _VOTE_S = 60.0
 _SEEDS = 100
 _MAX_PHOTOS = 2000  # of a side, evenly spread: time and memory grow with the product of the two
+_WORTH_THREADS = 150  # photos on both sides
 _CELLS_AT_ONCE = 16384  # photos times shifts, to stay in the cache
 
 
@@ -54,8 +57,8 @@ class Side:
 class Affinities:
     """How alike any two of an event's photos are, and how common each photo's look is."""
 
-    def __init__(self, shots: Shots, matches: Matches, weights: Weights) -> None:
-        self.shots, self.weights = shots, weights
+    def __init__(self, shots: Shots, matches: Matches, weights: Weights, spread: Spread = map) -> None:
+        self.shots, self.weights, self.spread = shots, weights, spread
         self._light_ev = torch.from_numpy(shots.light_ev).float()
         verified = matches.cells > CHANCE_CELLS
         ends = matches.first[verified], matches.second[verified]
@@ -63,16 +66,11 @@ class Affinities:
         self._coverage = np.tile(np.log(matches.cells[verified] / CHANCE_CELLS), 2)
         self.log_commonness = self._log_commonness()
 
-    def cosines(self, rows: Indices, columns: Indices) -> NDArray[np.float32]:
-        # In torch, since NumPy's threads would spin between such small products.
-        cosines = (torch.from_numpy(self.shots.looks[rows]) @ torch.from_numpy(self.shots.looks[columns]).T).numpy()
-        return cosines * self.shots.allowed(rows, columns) if len(self.shots.rejected) else cosines
-
-    def between(self, rows: Indices, columns: Indices, cosines: NDArray[np.float32]) -> Tensor:
+    def between(self, block: Block, cosines: NDArray[np.float32]) -> Tensor:
         """Log affinities, (time scales, rows, columns)."""
-        shots, weights, cosine = self.shots, self.weights, torch.from_numpy(cosines)
+        rows, columns, weights, cosine = block.rows, block.columns, self.weights, torch.from_numpy(cosines)
         stops = (self._light_ev[rows, None] - self._light_ev[columns]).abs_().clamp_(max=_MAX_LIGHT_STOPS)
-        place = np.full((2, len(shots.clock)), -1)
+        place = np.full((2, len(self.shots.clock)), -1)
         place[0, rows], place[1, columns] = np.arange(len(rows)), np.arange(len(columns))
         row, column = place[0, self._verified[0]], place[1, self._verified[1]]
         inside = (row >= 0) & (column >= 0)
@@ -85,19 +83,20 @@ class Affinities:
     def _log_commonness(self) -> Tensor:
         """A photo's mean affinity to the event. Look-alikes much later in its own gallery count extra: their time
         difference is known, so they show that this look is a banner or a hall, and not a moment."""
-        shots, weights = self.shots, self.weights
-        blocks = np.array_split(np.arange(len(shots.clock)), 1 + len(shots.clock) // _ROWS_AT_ONCE)
-        votes = torch.from_numpy(shots.votes / shots.votes.sum()).float()
-        totals = [weights.floor.exp()[:, None]] * len(blocks)
-        for (i, rows), (j, columns) in combinations_with_replacement(enumerate(blocks), 2):
-            affinity = self.between(rows, columns, self.cosines(rows, columns)).exp()
-            if (own := shots.clock[rows, None] == shots.clock[columns]).any():
-                recurring = own & (np.abs(shots.time_s[rows, None] - shots.time_s[columns]) > RECURS_AFTER_S)
-                affinity = affinity * (torch.from_numpy(~own) + torch.from_numpy(recurring) * weights.recurring.exp())
-            totals[i] = totals[i] + affinity @ votes[columns]
-            if i != j:
-                totals[j] = totals[j] + votes[rows] @ affinity
-        return torch.cat(totals, dim=1).log()
+        votes, weights = torch.from_numpy(self.shots.votes / self.shots.votes.sum()).float(), self.weights
+
+        def shares(block: Block) -> list[tuple[Indices, Tensor]]:
+            affinity = self.between(block, block.cosines()).exp_()
+            if masks := block.by_clock():
+                apart, recurring = map(torch.from_numpy, masks)
+                affinity = affinity * (apart + recurring * weights.recurring.exp())
+            across = [] if block.diagonal else [(block.columns, votes[block.rows] @ affinity)]
+            return [(block.rows, affinity @ votes[block.columns]), *across]
+
+        totals = weights.floor.exp()[:, None].repeat(1, len(votes))
+        for photos, share in chain.from_iterable(self.spread(shares, blocks.every(self.shots, _BLOCK))):
+            totals.index_add_(1, torch.from_numpy(photos), share)
+        return totals.log()
 
 
 class Likelihood:
@@ -111,16 +110,16 @@ class Likelihood:
     def __init__(self, affinities: Affinities, fixed: Side, moving: Side) -> None:
         self.fixed, self.moving, self._weights = fixed, moving, affinities.weights
         rarity = -self._weights.rarity[:, None] * affinities.log_commonness
-        self.cosines = affinities.cosines(fixed.photos, moving.photos)
-        log_match = affinities.between(fixed.photos, moving.photos, self.cosines)
+        block = Block(affinities.shots, fixed.photos, moving.photos)
+        self.cosines = block.cosines()
+        log_match = affinities.between(block, self.cosines)
         log_match.add_(rarity[:, fixed.photos, None]).add_(rarity[:, None, moving.photos])
         self.pair_strength = log_match[1].detach().numpy().copy()  # (fixed photos, moving photos)
         log_hours = np.log(max(fixed.active_s, moving.active_s) / HOUR)
         match = log_match.exp_()
-        self._directions = (
-            _Direction(fixed, moving, match.transpose(1, 2), self._weights, log_hours),
-            _Direction(moving, fixed, match, self._weights, log_hours),
-        )
+        ways = (fixed, moving, match.transpose(1, 2)), (moving, fixed, match)
+        self._spread = affinities.spread if len(fixed.photos) + len(moving.photos) >= _WORTH_THREADS else map
+        self._directions = list(self._spread(lambda way: _Direction(*way, self._weights, log_hours), ways))
 
     def __call__(self, shifts_s: Floats) -> Tensor:
         low_s, high_s = self.meeting_s
@@ -131,7 +130,8 @@ class Likelihood:
         )
 
     def _meeting(self, shifts_s: Floats) -> Tensor:
-        total = self._directions[0](-shifts_s).sum(dim=0) + self._directions[1](shifts_s).sum(dim=0)
+        ways = zip(self._directions, (-shifts_s, shifts_s), strict=True)
+        total = torch.add(*self._spread(lambda way: way[0](way[1]).sum(dim=0), ways))
         # Photos are far from independent, so evidence grows more slowly than their sum.
         knee = self._weights.knee.exp()
         return knee * torch.asinh(total / knee) + self._weights.overlap * self._overlap(shifts_s) + self._weights.level

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..matching.blocks import Spread
 from ..matching.connections import connect
 from ..shots import Matches, Shots, Tie
 from ..times import DAY
@@ -21,7 +22,7 @@ _VOUCHED_S = 2.0  # the uncertainty of a clock that keeps its word
 
 
 def estimate(
-    shots: Shots, matches: Matches, clocks: Sequence[Clock], ties: Sequence[Tie], weights: Weights
+    shots: Shots, matches: Matches, clocks: Sequence[Clock], ties: Sequence[Tie], weights: Weights, spread: Spread
 ) -> tuple[Solution, Linker, list[Group]]:
     """The solution, and the linker and groups of clocks behind it."""
     clocks = [clock if clock.gps_s is None else replace(clock, vouch=Vouch.GPS) for clock in clocks]
@@ -36,7 +37,7 @@ def estimate(
     for tie in (tie for tie in ties if tie.live):
         ends = shots.clock[[tie.first, tie.second]]
         magnitudes[ends, ends[::-1]] = max(magnitudes.max(), 1.0)
-    linker = Linker(Affinities(shots, matches, weights), clocks, magnitudes, ties)
+    linker = Linker(Affinities(shots, matches, weights, spread), clocks, magnitudes, ties)
     usable = [number for number, clock in enumerate(clocks) if not clock.restarts]
     clusters = [merging.revisit(linker, cluster) for cluster in merging.merge(linker, usable)]
     groups = [offsets_s for offsets_s, _ in clusters]

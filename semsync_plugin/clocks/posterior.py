@@ -113,7 +113,9 @@ class Linker:
         return found.adding(log_posterior, peaks_s[hopeful]).refined(log_posterior)
 
     def side(self, group: Group, other: Group) -> Side:
-        closest = sorted(group, key=lambda c: (-self.magnitudes[c, list(other)].max(), c))[:_CLOCKS_A_SIDE]
+        own = np.array(sorted(group))
+        strength = self.magnitudes[np.ix_(own, np.array(list(other)))].max(axis=1)
+        closest = own[np.argsort(-strength, kind="stable")[:_CLOCKS_A_SIDE]].tolist()
         shots = self.affinities.shots
         enough = np.searchsorted(np.cumsum([len(shots.members[clock]) for clock in closest]), _PHOTOS_A_SIDE)
         return Side.of(shots, {clock: group[clock] for clock in closest[: max(int(enough) + 1, 2)]})

@@ -31,15 +31,15 @@ def weigh(time_s: Floats, ends: tuple[Indices, Indices], similarity: Floats, gro
     The magnitude is that of Fassold et al. (MediaEval 2015): the geometric mean of the number of matches, their mean
     similarity and 1 / spread.
     """
-    first, second = group[ends[0]], group[ends[1]]
-    difference_s = (time_s[ends[0]] - time_s[ends[1]]) * np.sign(second - first)
-    links, link_of = np.unique(np.sort([first, second], axis=0), axis=1, return_inverse=True)
-    by_link = np.split(np.argsort(link_of, kind="stable"), np.cumsum(np.bincount(link_of)))
-    connections = []
-    for (a, b), own in zip(links.T.tolist(), by_link, strict=False):
-        if a != b:
-            spread_s = float(np.abs(difference_s[own] - np.median(difference_s[own])).mean())
-            doubted_s = max((len(own) * spread_s + _LONE_SPREAD_S) / (len(own) + 1), _MIN_SPREAD_S)
-            magnitude = float(len(own) * similarity[own].mean() / doubted_s) ** (1 / 3)
-            connections.append(Connection(a, b, magnitude, len(own), spread_s))
-    return connections
+    apart = group[ends[0]] != group[ends[1]]
+    first, second, groups = ends[0][apart], ends[1][apart], group.max(initial=0) + 1
+    a, b = np.sort([group[first], group[second]], axis=0)
+    difference_s = (time_s[first] - time_s[second]) * np.sign(group[second] - group[first])
+    links, link_of, count = np.unique(a * groups + b, return_inverse=True, return_counts=True)
+    ranked_s, start = difference_s[np.lexsort((difference_s, link_of))], np.cumsum(count) - count
+    median_s = (ranked_s[start + (count - 1) // 2] + ranked_s[start + count // 2]) / 2
+    deviations_s = np.bincount(link_of, np.abs(difference_s - median_s[link_of]))
+    doubted_s = np.maximum((deviations_s + _LONE_SPREAD_S) / (count + 1), _MIN_SPREAD_S)
+    magnitude = np.cbrt(np.bincount(link_of, similarity[apart]) / doubted_s)
+    columns = *np.divmod(links, groups), magnitude, count, deviations_s / count
+    return list(map(Connection, *(column.tolist() for column in columns)))

@@ -2,35 +2,55 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
+import torch
+from numpy.typing import NDArray
 
-from ..shots import RECURS_AFTER_S, Indices, Matches, Shots
+from ..shots import Indices, Matches, Shots
+from . import blocks
 from .connections import Connection
 
 MIN_COSINE = 0.25  # below this, verified pairs are too rare to pay for
 _PARTNERS = 6  # kept for each photo, so the work grows with photos and not with pairs
-_ROWS_AT_ONCE = 512
+_RECURRING = 2
+_BLOCK = 1024
 _LINKS = 4  # connections of each clock that get a closer look
 _SIFT_SHARE = 0.3  # of an event's photos
 _SIFT_MIN_PHOTOS, _SIFT_MIN_A_CLOCK = 60, 10
+_Partners = tuple[Indices, Indices, NDArray[np.float32]]  # a photo, its partner and their cosine
 
 
-def look_alikes(shots: Shots) -> Matches:
+def look_alikes(shots: Shots, spread: blocks.Spread = map) -> Matches:
     """Each photo's closest few in other galleries, and its closest much later or earlier in its own."""
-    found = [np.zeros((0, 2), np.int64)]
-    for start in range(0, len(shots.clock), _ROWS_AT_ONCE):
-        rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(shots.clock)))
-        cosines = shots.looks[rows] @ shots.looks.T
-        own = shots.clock[rows, None] == shots.clock
-        recurring = own & (np.abs(shots.time_s[rows, None] - shots.time_s) > RECURS_AFTER_S)
-        for allowed, count in ((~own, _PARTNERS), (recurring, 2)):
-            ranked = np.where(allowed & shots.allowed(rows, np.arange(len(shots.clock))), cosines, -1)
-            best = np.argpartition(-ranked, min(count, len(shots.clock)) - 1, axis=1)[:, :count]
-            row, rank = np.nonzero(np.take_along_axis(ranked, best, axis=1) >= MIN_COSINE)
-            found.append(np.stack([rows[row], best[row, rank]], axis=1))
-    first, second = np.unique(np.sort(np.concatenate(found), axis=1), axis=0).T
+    by_block = list(spread(_closest_in_block, blocks.every(shots, _BLOCK)))
+    found = [np.zeros((2, 0), np.int64)]
+    for count, parts in zip((_PARTNERS, _RECURRING), zip(*by_block, strict=True), strict=True):
+        photo, partner, cosine = map(np.concatenate, zip(*chain(*parts), strict=True))
+        order = np.lexsort((partner, -cosine, photo))
+        kept = order[np.arange(len(order)) - np.searchsorted(photo[order], photo[order]) < count]
+        found.append(np.sort([photo[kept], partner[kept]], axis=0))
+    first, second = np.concatenate(found, axis=1)
+    first, second = np.divmod(np.unique(first * len(shots.clock) + second), len(shots.clock))
     return Matches(first, second, np.zeros_like(first))
+
+
+def _closest_in_block(block: blocks.Block) -> tuple[list[_Partners], list[_Partners]]:
+    """In other galleries, and in the photo's own."""
+    cosines = block.cosines()
+    if not (masks := block.by_clock()):
+        return _closest(block, cosines, _PARTNERS), []
+    return _closest(block, cosines * masks[0], _PARTNERS), _closest(block, cosines * masks[1], _RECURRING)
+
+
+def _closest(block: blocks.Block, cosines: NDArray[np.float32], count: int) -> list[_Partners]:
+    found, ways = [], [(block.rows, block.columns, cosines), (block.columns, block.rows, cosines.T)]
+    for photos, partners, table in ways[:1] if block.diagonal else ways:
+        cosine, at = (part.numpy() for part in torch.from_numpy(table).topk(min(count, len(partners))))
+        row, rank = np.nonzero(cosine >= MIN_COSINE)
+        found.append((photos[row], partners[at[row, rank]], cosine[row, rank]))
+    return found
 
 
 def closer_look(shots: Shots, pairs: Matches, connections: Sequence[Connection]) -> Indices:
@@ -39,12 +59,15 @@ def closer_look(shots: Shots, pairs: Matches, connections: Sequence[Connection])
     Each clock's strongest connections take turns, each offering its best pair; stronger ones get more turns.
     """
     cosines = pairs.cosines(shots)
-    by_link = defaultdict(list)
+    by_link, ends = defaultdict(list), shots.clock[np.stack([pairs.first, pairs.second], axis=1)].tolist()
     for index in np.argsort(-cosines, kind="stable").tolist():
-        by_link[shots.clock[pairs.first[index]], shots.clock[pairs.second[index]]].append(index)
+        by_link[tuple(ends[index])].append(index)
+    by_clock = defaultdict(list)
+    for link in sorted(connections, key=lambda link: -link.magnitude):
+        by_clock[link.a].append(link)
+        by_clock[link.b].append(link)
     turns: dict[int, float] = {}
-    for clock in range(len(shots.members)):
-        links = sorted((c for c in connections if clock in (c.a, c.b)), key=lambda c: -c.magnitude)[:_LINKS]
+    for links in (by_clock[clock][:_LINKS] for clock in range(len(shots.members))):
         total = sum(link.magnitude for link in links)
         for link in links:
             for rank, index in enumerate(by_link[link.a, link.b]):

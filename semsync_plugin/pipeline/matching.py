@@ -21,7 +21,8 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
 
     Only today's shortlist counts, not all that was ever verified, so the order of arrival leaves no trace.
     """
-    matches = shortlist.look_alikes(shots)
+    with job.workers.torch_threads() as spread:
+        matches = shortlist.look_alikes(shots, spread)
     chosen = shortlist.closer_look(shots, matches, connect(shots, matches, shots.clock))
     ends = [sorted((entries[matches.first[i]], entries[matches.second[i]]), key=lambda e: e.picture) for i in chosen]
     pairs = [(a.picture_id, b.picture_id) for a, b in ends]

@@ -18,8 +18,10 @@ from .allowance import Allowance
 from .machine import Machine
 from .method_options import NO_GPU_FOR_SIFT
 from .settings import Settings
+from .tasks import one_torch_thread
 
 if TYPE_CHECKING:
+    from ..matching.blocks import Spread
     from .cluster import Cluster
 
 log = logging.getLogger("semsync")
@@ -29,6 +31,7 @@ _R = TypeVar("_R")
 MAX_SENT_BYTES = 128 << 20  # of one file. Sending a larger one would cost the writer more than decoding it
 _HELD_BYTES = 128 << 20  # of all the files that are on their way to a cluster
 _TASKS_A_SLOT = 4  # in flight, so that a worker that finishes one finds the next waiting
+_MAX_TORCH_THREADS = 8  # more would only wait for the GIL
 _FILES_A_SLOT, _FILES_AHEAD = 32, (128, 1024)  # enough to keep decoding while torch is imported
 
 
@@ -103,6 +106,15 @@ class Workers:
     def map(self, task: Callable[[_T], _R], items: Iterable[_T]) -> Iterator[_R]:
         """Results in order, from this process's threads. Items are drawn a little ahead, never all at once."""
         return self._map(self._threads, task, items)
+
+    @contextmanager
+    def torch_threads(self) -> Iterator["Spread"]:
+        """For the writer's own arithmetic, whose operations are too small for torch to share out."""
+        import torch
+
+        count = min(self._cores, _MAX_TORCH_THREADS)
+        with one_torch_thread(), ThreadPoolExecutor(count, "semsync-torch", torch.set_num_threads, (1,)) as pool:
+            yield pool.map if count > 1 else map
 
     @contextmanager
     def handed(self, path: Path) -> Iterator[Path | bytes]:

@@ -10,7 +10,7 @@ from ...clocks.status import Solution
 from ...matching.connections import Connection, connect
 from ...shots import Indices
 from ...subevents.segmentation import Timeline, segment
-from .. import matching, pairing, tasks
+from .. import matching, pairing
 from ..evidence import Evidence
 from ..job import Job
 
@@ -18,10 +18,10 @@ from ..job import Job
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
     matches = matching.match(job, evidence.shots, evidence.entries)
     job.progress(job.event.name, "Setting clocks", 0, 1)
-    with tasks.one_torch_thread():
-        solution = auto.solve(evidence.shots, matches, evidence.clocks)
+    with job.workers.torch_threads() as spread:
+        solution = auto.solve(evidence.shots, matches, evidence.clocks, spread=spread)
         if ties := pairing.ties(job, evidence, solution):
-            solution = auto.solve(evidence.shots, matches, evidence.clocks, ties=ties)
+            solution = auto.solve(evidence.shots, matches, evidence.clocks, ties=ties, spread=spread)
     job.progress(job.event.name, "Setting clocks", 1, 1)
     return solution, connect(evidence.shots, matches, np.array([entry.gallery_id for entry in evidence.entries]))
 
