@@ -13,7 +13,7 @@ from torch.nn import functional
 # The best of each group of columns costs one pass over the products. The second of those is no better than the true
 # runner-up, which only lets a few more through.
 GROUPS = 16
-_ROWS_AT_ONCE = 256  # so that the products stay in a CPU's cache
+_ROWS_AT_ONCE = 512  # so that the products stay in a CPU's cache
 _SIZE_STEP = 128  # oneDNN compiles a kernel for each shape
 _SUM_ERROR = 2e-5  # of 128 terms in single precision, on a cosine
 _SIGNED = 128  # taken off a column's levels, to fit a signed byte

@@ -26,7 +26,7 @@ from .method_options import NO_GPU_FOR_SIFT
 
 _PICTURES_AT_ONCE = 128  # on each side: the keypoints in memory do not grow with the event
 # A task is a square of pairs, so that each picture is sent and prepared once for many of them. Pictures on each side:
-_TASK_SIDE = {"cpu": 8, "cuda": 16}
+_TASK_SIDE = {"cpu": 12, "cuda": 16}
 Pairs = list[tuple[int, int]]
 
 
