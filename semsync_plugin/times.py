@@ -5,6 +5,7 @@ the computer's.
 """
 
 from datetime import datetime, timedelta, timezone
+from functools import cache
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 YEAR = 365.25 * DAY
@@ -18,8 +19,12 @@ def to_seconds(time: datetime) -> float:
 
 def to_datetime(wall_s: float, utc_offset_s: int | None = None) -> datetime:
     """To the millisecond, and aware only if the zone is known."""
-    zone = None if utc_offset_s is None else timezone(timedelta(seconds=utc_offset_s))
-    return (_EPOCH + timedelta(milliseconds=round(wall_s * 1000))).replace(tzinfo=zone)
+    return _epoch(utc_offset_s) + timedelta(milliseconds=round(wall_s * 1000))
+
+
+@cache
+def _epoch(utc_offset_s: int | None) -> datetime:
+    return _EPOCH.replace(tzinfo=None if utc_offset_s is None else timezone(timedelta(seconds=utc_offset_s)))
 
 
 def zone_of(time: datetime) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
 
-from ..catalog import files
+from ..catalog import contents, files, galleries, skipped
 from ..catalog.database import writing
 from ..catalog.known import KnownContents
 from ..errors import UnreadableFile
@@ -24,9 +24,9 @@ def ingest(job: Job, listing: Listing) -> None:
     db, event = job.db, job.event
     known = {entry.path: entry for entry in files.entries(db, event)}
     problems: dict[str, tuple[str | None, str]] = {path: (None, cause) for path, cause in listing.problems.items()}
-    skipped = files.skipped(db, event)
-    problems |= {path: old for path, old in skipped.items() if listing.stamps.get(path, "") == old[0]}
-    outdated = files.outdated(db, event)
+    unreadable = skipped.every(db, event)
+    problems |= {path: old for path, old in unreadable.items() if listing.stamps.get(path, "") == old[0]}
+    outdated = contents.outdated(db, event)
     current = {path: entry.stamp for path, entry in known.items() if path not in outdated}
     changed = [
         path
@@ -51,9 +51,9 @@ def ingest(job: Job, listing: Listing) -> None:
                         spoilt.extend([known[path].id] if path in known and not reading.passing else [])
                         continue
                     if reading.content:
-                        files.add_content(db, reading.content)
-                    picture_id = files.picture_of(db, reading.sha256)
-                    squares |= {files.picture_id(db, digest): square for digest, square in reading.squares.items()}
+                        contents.add(db, reading.content)
+                    picture_id = contents.picture_of(db, reading.sha256)
+                    squares |= {contents.picture_id(db, digest): square for digest, square in reading.squares.items()}
                     file_id = known[path].id if path in known else gone[picture_id].pop(0) if gone[picture_id] else None
                     files.put(db, event, path, listing.stamps[path], reading.sha256, file_id)
             job.work.read += len(chunk)
@@ -61,7 +61,7 @@ def ingest(job: Job, listing: Listing) -> None:
 
     if changed:
         with closing(KnownContents(db)) as hashes:
-            arrivals = any(path not in known and path not in skipped for path in changed)
+            arrivals = any(path not in known and path not in unreadable for path in changed)
             embedding.embed(job, catalogue(_readings(job, listing, changed, hashes, arrivals)))
 
     # A file that is yet to be read may be the new name of one that has gone.
@@ -73,14 +73,14 @@ def ingest(job: Job, listing: Listing) -> None:
     problems |= {path: (None, cause) for path, cause in redate(job, listing).items()}
     with writing(db):
         files.remove(db, removed)
-        files.tidy_galleries(db, event)
-        files.set_skipped(db, event, problems)
+        galleries.tidy(db, event)
+        skipped.replace(db, event, problems)
 
 
 def _readings(
     job: Job, listing: Listing, paths: list[str], hashes: KnownContents, arrivals: bool
 ) -> Iterator[Reading | UnreadableFile]:
-    video_sizes, source = files.video_sizes(job.db), job.source
+    video_sizes, source = contents.video_sizes(job.db), job.source
 
     def errand(path: str) -> Reading | UnreadableFile:
         if path in listing.metadata:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from ..catalog import events, files, notices
+from ..catalog import contents, events, files, notices, skipped
 from ..catalog.database import trial
 from ..deciding import book
 from ..errors import SemsyncError
@@ -67,7 +67,7 @@ class Run:
                 event = events.get(self.db, job.event.id)
                 changes[event.id] = publishing.publish(self.db, event, online[event.id], self.plugins, self.progress)
         if any(job.work.solved for job in jobs):
-            files.prune(self.db)
+            contents.prune(self.db)
         reports = [_report(job, *changes.get(job.event.id, ([], [])), job.event.id not in changes) for job in jobs]
         return reports + refused
 
@@ -115,9 +115,9 @@ def _fitting(jobs: Sequence[Job], reference: str) -> tuple[list[Job], dict[int, 
 
 def _report(job: Job, changes: list[Change], problems: list[notices.Problem], offline: bool) -> EventReport:
     event = events.get(job.db, job.event.id)
-    skipped = [Skipped(event.path / path, cause) for path, (_, cause) in files.skipped(job.db, event).items()]
+    unread = [Skipped(event.path / path, cause) for path, (_, cause) in skipped.every(job.db, event).items()]
     unsaved = [Notice(event.name, *problem) for problem in problems]  # a dry run stores none
-    named = {file.path for file in skipped}
+    named = {file.path for file in unread}
     said = [n for n in dict.fromkeys(notices.every(job.db, event.path, waiting=False) + unsaved) if n.path not in named]
     count = files.count(job.db, event)
-    return EventReport(event.name, event.path, count, event.anchored, offline, skipped, job.work, changes, said)
+    return EventReport(event.name, event.path, count, event.anchored, offline, unread, job.work, changes, said)

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from support import offsets, statuses
 
-from semsync_plugin.catalog import files
+from semsync_plugin.catalog import contents
 from semsync_plugin.evaluation import simulator
 
 
@@ -58,7 +58,7 @@ def test_a_changed_picture_is_redone_and_a_deleted_one_leaves(catalog, folder, p
     with Image.open(photo) as image:
         image.rotate(3).save(photo, exif=image.getexif())
     shutil.rmtree(folder / "latecomer")
-    monkeypatch.setattr(files, "KEEP_UNUSED_DAYS", -1)
+    monkeypatch.setattr(contents, "KEEP_UNUSED_DAYS", -1)
     assert catalog.sync(folder)[0].work.embedded == 1
     assert {file.path for file in catalog.query()} == set(folder.rglob("*.jpg"))
     assert "latecomer" not in offsets(catalog)

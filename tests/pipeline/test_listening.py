@@ -4,7 +4,8 @@ from itertools import combinations
 import pytest
 from sounds import RATE_HZ, chatter, film, heard
 
-from semsync_plugin.catalog import database, events, files
+from semsync_plugin.catalog import contents, database, events, files
+from semsync_plugin.media.content import Content
 from semsync_plugin.media.metadata import Metadata
 from semsync_plugin.pipeline import scan
 from semsync_plugin.pipeline.job import Job
@@ -26,7 +27,7 @@ def job(tmp_path):
 def add(job, name, samples=None):
     path = film(job.event.path / name, {} if samples is None else {0: samples})
     with database.writing(job.db):
-        files.add_content(job.db, files.Content(name, name, 64, 48, Metadata()))
+        contents.add(job.db, Content(name, name, 64, 48, Metadata()))
         files.put(job.db, job.event, name, scan.stamp_at(path), name, None)
     return next(entry for entry in files.entries(job.db, job.event) if entry.path == name)
 

@@ -12,7 +12,7 @@ import stills
 from PIL import Image
 
 from semsync_plugin import Catalog, Settings
-from semsync_plugin.catalog import database, events, features, files
+from semsync_plugin.catalog import contents, database, events, features, files
 from semsync_plugin.media import photos
 from semsync_plugin.pipeline import embedding, matching
 from semsync_plugin.pipeline.job import Job
@@ -59,7 +59,7 @@ def test_the_type_is_known_by_content_whatever_the_name(catalog, event, views):
 
 
 def test_a_renamed_or_retagged_video_keeps_its_id_and_its_frames(catalog, event, views, monkeypatch):
-    monkeypatch.setattr(files, "KEEP_UNUSED_DAYS", -1)
+    monkeypatch.setattr(contents, "KEEP_UNUSED_DAYS", -1)
     video = clips.write(event / "a.mov", views, each_s=20, tags=clips.apple(TAKEN))
     embedded = catalog.sync(event)[0].work.embedded
     before = rows(catalog, "SELECT id, at_s, picture_id FROM files JOIN frames USING (sha256)")
