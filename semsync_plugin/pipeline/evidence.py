@@ -45,13 +45,13 @@ def gather(
     entries: Sequence[Entry], moments: Sequence[Entry], stored_looks: Mapping[int, bytes], said: Said
 ) -> Evidence:
     """`moments` are `entries` with each video replaced by its key frames. All have a look."""
+    entries, named = galleries.united(entries, said.reference)
     follows = {number: (lead.id, PlacedBy.CAPTURE) for number, lead in captures.leads(entries, stored_looks).items()}
     for find in (copies.renditions, copies.stripped):
         copied = find([entry for entry in entries if entry.id not in follows], stored_looks)
         follows |= {number: (original.id, PlacedBy.COPY) for number, original in copied.items()}
     dated = [entry for entry in entries if entry.id not in follows and _clocked(entry)]
     dated = _without_batches(dated)
-    named = galleries.named(dated, said.reference) if said.reference else set()
     found = bodies.by_clock(dated, said.settings)
     originals = copies.sort_out([body.entries for body in found], stored_looks, named)
     follows |= {number: (own.id, PlacedBy.COPY) for number, own in originals.original_of.items() if own.id != number}

@@ -2,11 +2,12 @@ from datetime import datetime, timedelta
 
 import clips
 import pytest
-from PIL import Image
+import stills
+from PIL import Image, ImageOps
 from retakes import by_path, placed_by, retake, shots_of
 from support import offsets
 
-from semsync_plugin import Outputs
+from semsync_plugin import Outputs, Settings
 from semsync_plugin.catalog.files import Entry
 from semsync_plugin.media.metadata import Kind, Metadata
 from semsync_plugin.pipeline import captures, copies
@@ -131,3 +132,23 @@ def test_scans_that_were_all_given_one_time_are_known_to_the_day(catalog, party,
     files = by_path(catalog)
     assert {(files[path].placed_by, files[path].clock_status) for path in scans} == {("look", "likely")}
     assert sum(abs(files[path].time - time) < timedelta(minutes=15) for path, time in scans.items()) > len(scans) / 2
+
+
+@pytest.mark.parametrize("reference", [None, "RAW"])
+def test_top_level_raw_and_jpg_folders_are_one_camera(catalog, party, event, reference):
+    """The camera crops its JPEGs, so they do not look like copies. One of them was deleted."""
+    pairs, fast = [], timedelta(minutes=95)
+    (event / "RAW").mkdir()
+    for number, shot in enumerate(shots_of(party, "traveller")[:5]):
+        raw, time = event / "RAW" / f"DSC_{number:04}.dng", shot.true_time + fast
+        raw.write_bytes(stills.dng(ImageOps.expand(Image.open(shot.path), 200), f"{time:%Y:%m:%d %H:%M:%S}"))
+        pairs.append((raw, retake(shot, event / "JPG" / f"{raw.stem}.jpg", time, ("Acme", "Box"))))
+    pairs.pop()[1].unlink()
+    for shot in shots_of(party, "guest"):
+        retake(shot, event / "anna" / shot.path.name, shot.true_time, ("Nikon", "D90"))
+    (report,) = catalog.sync(event, settings=Settings(reference=reference))
+    files, found = by_path(catalog), offsets(catalog)
+    assert all((files[raw].time, files[raw].placed_by) == (files[jpeg].time, "capture") for raw, jpeg in pairs)
+    assert found["RAW"] == found["JPG"] == pytest.approx(found["anna"] - fast.total_seconds(), abs=30)
+    assert (report.anchored, len(catalog.connections())) == (bool(reference), 1)
+    assert not reference or found["RAW"] == 0
