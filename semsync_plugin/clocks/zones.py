@@ -37,6 +37,12 @@ def at_position(photo: Metadata, wall_s: float, zone_s: int | None, again: bool 
     return zone_of(to_datetime(wall_s - zone_s).replace(tzinfo=UTC).astimezone(ZoneInfo(name)))
 
 
+def near(ahead_s: float, within_s: float) -> int | None:
+    """The zone that is about this far ahead of UTC, if there is one."""
+    apart_s = np.abs(ahead_s - _ZONES_S)
+    return int(_ZONES_S[apart_s.argmin()]) if apart_s.min() <= within_s else None
+
+
 def by_stamps(photos: Sequence[Metadata]) -> list[int | None]:
     """For each photo, the zone in which its GPS stamp agrees with its clock, if several separate stamps do.
 
@@ -44,9 +50,8 @@ def by_stamps(photos: Sequence[Metadata]) -> list[int | None]:
     """
     found: list[int | None] = []
     for photo in photos:
-        apart_s = np.abs((photo.recorded_s or 0) - (photo.gps_utc_s or np.inf) - _ZONES_S)
-        zone_s = int(_ZONES_S[apart_s.argmin()])
-        found.append(zone_s if apart_s.min() <= _STAMP_AGREES_S and not _may_lag(photo, zone_s) else None)
+        zone_s = near((photo.recorded_s or 0) - photo.gps_utc_s, _STAMP_AGREES_S) if photo.gps_utc_s else None
+        found.append(None if zone_s is None or _may_lag(photo, zone_s) else zone_s)
     stamps = {photo.gps_utc_s: zone_s for photo, zone_s in zip(photos, found, strict=True) if photo.gps_utc_s}
     counts = Counter(zone_s for zone_s in stamps.values() if zone_s is not None)
     fresh = counts.total() >= len(stamps) / 5

@@ -70,10 +70,10 @@ def test_a_cameras_forgotten_tag_does_not_give_its_zone_to_a_video_in_utc(catalo
     for shot in shots_of(party, "traveller")[:3]:
         retake(shot, event / "ben" / shot.path.name, shot.true_time.replace(tzinfo=home), CANON)
     picture = Image.open(shots_of(party, "latecomer")[-1].path)
-    video = clips.write(event / "anna" / "clip.mp4", [picture], each_s=5, tags=clips.android("2025-06-14T18:00:05Z"))
+    video = clips.write(event / "anna" / "clip.mp4", [picture], each_s=5, tags=clips.android("2025-06-14T11:30:05Z"))
     catalog.sync(event)
     file = by_path(catalog)[video]
-    assert (file.clock_status, file.time.isoformat()) == ("unsynced", "2025-06-14T18:00:00+00:00")
+    assert (file.clock_status, file.time.isoformat()) == ("unsynced", "2025-06-14T11:30:00+00:00")
 
 
 def test_just_across_a_border_it_keeps_the_zone_that_the_other_phones_keep(catalog, party, event):

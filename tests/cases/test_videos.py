@@ -47,6 +47,31 @@ def test_an_android_video_in_utc_is_shown_in_local_time(catalog, party, tmp_path
     assert errors_s(catalog, {video: shot.true_time})[0] <= 5
 
 
+@pytest.mark.parametrize("shown_by", ["a camera's tag", "another video", "a phone's tag"])
+def test_a_video_in_utc_that_shares_no_scene_goes_by_the_zone_that_others_show(catalog, party, event, shown_by):
+    def blank(path, ended, android):
+        tags = clips.android(stamp(ended)["creation_time"]) if android else stamp(ended)
+        return clips.write(event / path, [Image.linear_gradient("L").convert("RGB").rotate(7 * len(path))], tags=tags)
+
+    east, shots = timezone(timedelta(hours=2)), shots_of(party, "guest")
+    for shot in shots:
+        time = shot.true_time.replace(tzinfo=east if shown_by == "a phone's tag" else None)
+        retake(shot, event / "anna" / shot.path.name, time, ("samsung", "SM-G900F"))
+    for shot in shots_of(party, "traveller")[:3] if shown_by == "a camera's tag" else []:
+        retake(shot, event / "ben" / shot.path.name, shot.true_time.replace(tzinfo=east), NIKON)
+    for shot in shots_of(party, "photographer")[:12:2] if shown_by == "another video" else []:
+        ended = stamp(shot.true_time - timedelta(hours=2, seconds=-1))["creation_time"]
+        film(shot, event / "ben" / f"{shot.path.stem}.mp4", clips.android(ended), each_s=1)
+    time = shots[1].true_time + timedelta(minutes=2)
+    video = blank("carl/clip.mp4", time - timedelta(hours=2), android=shown_by != "a phone's tag")
+    # A camera's file name, or a time among the others', suggests local time.
+    local = {blank("dan/P6140001.MOV", early := time - timedelta(hours=2), False): early}
+    local[blank("eve/clip.mp4", time, False)] = time
+    catalog.sync(event)
+    assert (statuses(catalog)["carl"], errors_s(catalog, {video: time})[0] <= 1) == ("likely", True)
+    assert errors_s(catalog, local) == [0, 0]
+
+
 @pytest.mark.parametrize("behind_h", [0, 2])
 def test_a_cameras_counter_tells_which_zone_its_videos_are_in(catalog, party, folder, behind_h):
     shutil.rmtree(folder / "photographer")
