@@ -47,6 +47,12 @@ def extractor(folder: Path) -> str:
     return f"look-{looks.SIDE_PX}-{sha256[:12]}"
 
 
+def stamp(folder: Path) -> tuple[int, int, int]:
+    """It changes whenever `extractor` may have, and the weights are not read for it."""
+    status = (locate(folder) / "model.safetensors").stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def _how_to_get() -> str:
     return (
         f"Copy {' and '.join(_FILES)} (88 MB) from https://huggingface.co/{HUB_NAME} into a folder, "

@@ -16,6 +16,7 @@ from ..catalog.database import writing
 from ..catalog.events import Event
 from ..deciding import standing
 from ..deciding.anchors import Present
+from ..matching import model
 from .job import Job
 from .method_options import MethodOptions
 from .scan import Listing
@@ -31,7 +32,7 @@ def update(job: Job, told: Mapping[str, Any] | None = None) -> None:
         version("semsync"),
         job.settings.method,
         job.settings.method_options,
-        job.settings.model and job.workers.extractor,
+        job.settings.model and model.stamp(Path(job.settings.model)),
         said,
         [(entry.id, entry.path, entry.sha256) for entry in entries],
     )
@@ -58,14 +59,14 @@ def last_settings(db: Database, event: Event) -> Settings:
     (stored,) = db.execute("SELECT solved_with FROM events WHERE id = ?", [event.id]).fetchone()
     if not stored:
         return Settings()
-    method, options, device, model = json.loads(stored)
+    method, options, device, folder = json.loads(stored)
     options = MethodOptions(**options | {"mrf_weights": tuple(options["mrf_weights"])})
-    return Settings(method=method, method_options=options, device=device, model=model and Path(model))
+    return Settings(method=method, method_options=options, device=device, model=folder and Path(folder))
 
 
 def _stored(settings: Settings) -> str:
-    model = settings.model and str(Path(settings.model).absolute())
-    return json.dumps([settings.method, asdict(settings.method_options), settings.device, model])
+    folder = settings.model and str(Path(settings.model).absolute())
+    return json.dumps([settings.method, asdict(settings.method_options), settings.device, folder])
 
 
 class _Unread(Source):
