@@ -36,7 +36,7 @@ class Clock:
     utc_offset_s: int | None = None  # the zone that most of its photos were taken in
     factory_date: bool = False  # never set, or set to a date that cannot be
     restarts: bool = False  # back to its factory date at each power-on, so no one offset fits
-    oddities: int = 0  # lesser doubts: a year behind the others, daylight at night, second-hand times, late stamps
+    oddities: int = 0  # lesser doubts: a year or more behind the others, daylight at night, times at second hand
     named: bool = False  # a person says that it is right
     manual_s: float | None = None  # the offset that a person set
     gps_s: float | None = None  # the offset that its GPS stamps give, where they show it to be wrong
@@ -144,8 +144,7 @@ def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
     gps_zone_s = _commonest(there_s) if zone_s is None else zone_s
     unchecked = phone or named or stamped_s is not None or gps_zone_s is None
     gps_s = None if unchecked else _gps_error_s(photos, gps_zone_s or 0)
-    lagging = gps_s is not None and -zones.MAX_LAG_S - GPS_ERROR_S <= gps_s < 0
-    factory_date, gps_s = factory_date and gps_s is None, None if lagging else gps_s
+    factory_date = factory_date and gps_s is None
     # A clock that equals its stamps away from Greenwich either keeps UTC or writes its own time into them.
     stamps_vouch = stamped_s is not None and bool(stamped_s or not gps_zone_s)
     return Clock(
@@ -154,7 +153,7 @@ def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
         utc_offset_s=zone_s if gps_s is None else gps_zone_s,
         factory_date=factory_date,
         restarts=bool(factory_date and to_datetime(own.min()).day == 1 and just_on >= max(3, len(own) / 10)),
-        oddities=second_hand + lagging + (not in_utc and _daylight_at_night(photos, own)),
+        oddities=second_hand + (not in_utc and _daylight_at_night(photos, own)),
         named=named,
         gps_s=gps_s,
         phone=phone,

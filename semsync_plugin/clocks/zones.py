@@ -15,8 +15,6 @@ from ..times import HOUR, to_datetime, zone_of
 _ODD_ZONES_H = (-9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75)
 _ZONES_S = np.array([*range(-12, 15), *_ODD_ZONES_H]) * HOUR
 MIN_STAMPS, _STAMP_AGREES_S = 3, 30
-# Stamps that always lag by one interval look just like a clock that is this much fast. By judgement, no fix is older.
-MAX_LAG_S = 3 * HOUR
 _AROUND_S = 6 * HOUR  # the reference speaks for the zone this long before and after each of its photos
 
 
@@ -50,22 +48,11 @@ def by_stamps(photos: Sequence[Metadata]) -> list[int | None]:
     """
     found: list[int | None] = []
     for photo in photos:
-        zone_s = near((photo.recorded_s or 0) - photo.gps_utc_s, _STAMP_AGREES_S) if photo.gps_utc_s else None
-        found.append(None if zone_s is None or _may_lag(photo, zone_s) else zone_s)
+        found.append(near((photo.recorded_s or 0) - photo.gps_utc_s, _STAMP_AGREES_S) if photo.gps_utc_s else None)
     stamps = {photo.gps_utc_s: zone_s for photo, zone_s in zip(photos, found, strict=True) if photo.gps_utc_s}
     counts = Counter(zone_s for zone_s in stamps.values() if zone_s is not None)
     fresh = counts.total() >= len(stamps) / 5
     return [zone_s if fresh and zone_s is not None and counts[zone_s] >= MIN_STAMPS else None for zone_s in found]
-
-
-def _may_lag(photo: Metadata, stamped_s: int) -> bool:
-    """A late fix points to a zone further east. That is doubted if it is an odd one, or if tag and position agree."""
-    tag_s, odd = photo.utc_offset_s, bool(stamped_s % HOUR)
-    if stamped_s == tag_s or (tag_s is None and not odd):
-        return False
-    there_s = at_position(photo, photo.gps_utc_s or 0, 0)
-    said_s = tag_s if there_s is None else there_s
-    return said_s is not None and (odd or tag_s == there_s) and 0 < stamped_s - said_s <= MAX_LAG_S
 
 
 def filled_in(photos: Sequence[Metadata], counters: Sequence[int | None], phone: bool) -> list[Metadata]:

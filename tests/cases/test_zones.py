@@ -2,7 +2,7 @@ import os
 from datetime import UTC, timedelta, timezone
 
 import pytest
-from retakes import by_path, errors_s, retake, shots_of
+from retakes import by_path, retake, shots_of
 from support import offsets, semsync_json, statuses
 
 PHONE, PIXEL, CANON = ("Apple", "iPhone 6"), ("Google", "Pixel 8"), ("Canon", "Canon EOS 6D")
@@ -124,28 +124,3 @@ def test_a_camera_that_its_receiver_has_set_wrongly_moves_no_phone(catalog, part
     catalog.sync(event)
     assert set(shown(catalog, truth)) == {2}
     assert statuses(catalog) == {"anna": "reference", "ben": "synced"}
-
-
-@pytest.mark.parametrize(
-    ("device", "tagged", "lag_s"),
-    [(CANON, False, 600), (CANON, False, 5400), (CANON, True, 3600), (PHONE, False, 5400)],
-)
-def test_a_fix_that_always_lags_alike_moves_nothing(catalog, party, event, device, tagged, lag_s):
-    shots = shots_of(party, "traveller")[:8]
-    for shot in shots:
-        time, fix = instant(shot) if tagged else shot.true_time, instant(shot) - timedelta(seconds=lag_s)
-        retake(shot, event / shot.path.name, time, device, PARIS, fix)
-    catalog.sync(event)
-    assert [file.time for file in catalog.query()] == [instant(shot) for shot in shots]
-
-
-@pytest.mark.parametrize("fast_s", [0, 4400])
-def test_the_pictures_tell_a_lagging_fix_from_a_fast_clock(catalog, party, event, fast_s):
-    truth = {}
-    for shot in shots_of(party, "guest"):
-        truth[retake(shot, event / "anna" / shot.path.name, shot.true_time, ("Nikon", "D90"))] = shot.true_time
-    for shot in shots_of(party, "traveller"):
-        time, fix = shot.true_time + timedelta(seconds=fast_s), instant(shot) + timedelta(seconds=fast_s - 4400)
-        truth[retake(shot, event / "ben" / shot.path.name, time, CANON, PARIS, fix)] = shot.true_time
-    catalog.sync(event)
-    assert max(errors_s(catalog, truth)) < 20
