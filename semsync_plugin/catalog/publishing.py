@@ -9,12 +9,11 @@ from sqlite_utils import Database
 from ..clocks.status import ClockStatus
 from ..media.metadata import Kind
 from ..records import DOUBTED, Album, Photo, Publication
+from ..subevents.naming import Name
 from ..times import to_datetime
 from . import clocks, decisions, sidecars
 from .database import writing
 from .events import Event
-
-Name = tuple[str, float | None]  # an album's name, and the start time in it
 
 
 def publication(db: Database, event: Event) -> Publication:

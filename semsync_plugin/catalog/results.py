@@ -50,7 +50,7 @@ class Results:
     names: Mapping[int, str] = field(default_factory=dict)  # that people decided on, by index into `subevents`
 
 
-def save(db: Database, event: Event, results: Results, solved_for: str | None) -> None:
+def save(db: Database, event: Event, results: Results, solved_for: str | None, settings: str) -> None:
     galleries, files = (f"(SELECT id FROM {table} WHERE event_id = ?)" for table in ("galleries", "files"))
     with writing(db):
         before = dict(db.execute(f"SELECT file_id, subevent_id FROM placements WHERE file_id IN {files}", [event.id]))
@@ -72,8 +72,15 @@ def save(db: Database, event: Event, results: Results, solved_for: str | None) -
             [(file, subevent_of.get(file), *vars(place).values()) for file, place in results.placements.items()],
         )
         db.execute(
-            "UPDATE events SET anchored = ?, solved_for = ? WHERE id = ?", [results.anchored, solved_for, event.id]
+            "UPDATE events SET anchored = ?, solved_for = ?, solved_with = ? WHERE id = ?",
+            [results.anchored, solved_for, settings, event.id],
         )
+
+
+def solved_with(db: Database, event: Event) -> str | None:
+    """The `settings` that `save` was last given."""
+    (settings,) = db.execute("SELECT solved_with FROM events WHERE id = ?", [event.id]).fetchone()
+    return settings
 
 
 def _save_verdict(db: Database, gallery: int, verdict: Verdict) -> None:

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlite_utils import Database
 
-from ..hosts.names import albums
 from ..records import EventSummary, GalleryConnection, SubEvent
+from ..subevents.naming import albums
 from ..times import to_datetime
 from . import events, publishing
 from .events import Event

@@ -4,10 +4,10 @@ from math import asin, cos, degrees, pi, radians, sin
 
 from ..language import measures
 from ..language.words import Mistake
+from ..media.metadata import EARTH_M
 from .scope import Condition, Scope, among
 
 NEAR_M = 200
-_EARTH_M = 6.371e6
 
 
 def near(scope: Scope, value: str) -> Condition:
@@ -16,7 +16,7 @@ def near(scope: Scope, value: str) -> Condition:
     bare = measures.is_position(value) or measures.has_decimal_commas(value)
     place, reach_m = (value, NEAR_M) if bare else measures.with_reach(value, measures.METRES, NEAR_M)
     north, east = measures.position(place) or _position_of(scope, place)
-    arc = min((reach_m + 0.001) / _EARTH_M, pi)
+    arc = min((reach_m + 0.001) / EARTH_M, pi)
     over_a_pole = abs(north) + degrees(arc) >= 90
     wide = 180 if over_a_pole else degrees(asin(min(sin(arc) / cos(radians(north)), 1)))
     boxed = scope.db.execute(

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 import click
 
 from .. import wording
-from ..hosts.names import is_dated
 from ..pipeline import notes
 from ..records import EventSummary, File, GalleryClock, GalleryConnection, PlacedBy, SubEvent
+from ..subevents.naming import is_dated
 from ..text import printable
 from .printing import show_columns, show_table, warn
 

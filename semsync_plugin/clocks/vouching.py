@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..media.metadata import Metadata, TimeSource
+from ..media.metadata import SECOND_HAND, Metadata
 from ..media.phones import is_phone
 from ..times import DAY, HOUR, MINUTE, to_datetime
 from . import zones
@@ -129,7 +129,7 @@ def _assess(photos: Sequence[Metadata], latest_s: float, named: bool) -> Clock:
     middle_s, stamped_s = float(np.median(own)), _commonest(zones.by_stamps(photos))
     factory_date = is_factory_date(own.min(), middle_s, latest_s) and stamped_s is None
     just_on = np.sum((own % DAY < MINUTE) & (own - own.min() < MINUTE))
-    second_hand = photos[0].time_source in (TimeSource.TAKEOUT, TimeSource.NAME)
+    second_hand = photos[0].time_source in SECOND_HAND
     phone = is_phone(photos[0]) and not factory_date and not second_hand
     in_utc = all(photo.in_utc for photo in photos)
     zone_s = 0 if in_utc else _commonest(photo.utc_offset_s for photo in photos if not photo.in_utc)

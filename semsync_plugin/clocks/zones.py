@@ -46,9 +46,7 @@ def by_stamps(photos: Sequence[Metadata]) -> list[int | None]:
 
     A stale fix agrees with none, or by chance with one that few others share.
     """
-    found: list[int | None] = []
-    for photo in photos:
-        found.append(near((photo.recorded_s or 0) - photo.gps_utc_s, _STAMP_AGREES_S) if photo.gps_utc_s else None)
+    found = [near((p.recorded_s or 0) - p.gps_utc_s, _STAMP_AGREES_S) if p.gps_utc_s else None for p in photos]
     stamps = {photo.gps_utc_s: zone_s for photo, zone_s in zip(photos, found, strict=True) if photo.gps_utc_s}
     counts = Counter(zone_s for zone_s in stamps.values() if zone_s is not None)
     fresh = counts.total() >= len(stamps) / 5

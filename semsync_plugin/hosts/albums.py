@@ -9,6 +9,7 @@ from ..errors import SemsyncError
 from ..hookspecs import hookimpl
 from ..records import Album, Publication, State
 from ..subevents.identity import inherit_ids
+from ..subevents.naming import is_dated
 from . import entries, folders, names, placing, sidecars
 from .entries import Entry
 from .folders import Folder
@@ -152,7 +153,7 @@ class Albums:
 def _named(writer: Writer, album: Album, folder: Folder, inherited: bool) -> tuple[str, str]:
     """The album's name, and its folder's. Of a decision and a renamed folder, the later holds."""
     found = names.plain(folder.path.name)
-    stays = folder.renamed or (inherited and names.is_dated(found) and album.name in (album.default_name, found))
+    stays = folder.renamed or (inherited and is_dated(found) and album.name in (album.default_name, found))
     name = writer.name_album(album.id, found if stays and found != album.default_name else None) or album.default_name
     if stays and name == found:
         return name, folder.path.name

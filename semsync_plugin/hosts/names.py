@@ -1,19 +1,13 @@
-"""Names for albums and for the files in them."""
+"""Names that are safe outside the catalog, and those of the files in an album."""
 
 import re
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
-from ..catalog.publishing import Name
 from ..media.metadata import capture_stem
-from ..records import Photo, SubEvent
-from ..times import MINUTE, to_seconds
+from ..records import Photo
+from ..times import to_seconds
 
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_PARTS = ("night",) * 5 + ("morning",) * 7 + ("afternoon",) * 6 + ("evening",) * 5 + ("night",)  # by hour
-_NAME_HOLDS_S = 15 * MINUTE
 _DIGITS, _STEP = 6, 100
 _NUMBERED = re.compile(rf"([0-9]{{{_DIGITS}}}) ")
 _ONE_CAPTURE_S = 5
@@ -30,28 +24,6 @@ def safe(text: str, max_bytes: int = 120) -> str:
     """One visible path component, on any file system."""
     name = re.sub(r'[/\\:*?"<>|]', "-", plain(text)).encode()[:max_bytes].decode(errors="ignore").strip(". ")
     return f"_{name}" if not name or _DEVICES.fullmatch(name) else name
-
-
-def albums(subevents: Sequence[SubEvent], anchored: bool, before: Mapping[int, Name]) -> dict[int, Name]:
-    """By sub-event id. A name stays while its time is nearly right, so that a late upload renames nothing."""
-    if not anchored:
-        return {s.id: (f"Part {s.position:0{max(2, len(str(len(subevents))))}}", None) for s in subevents}
-    fresh: dict[int, Name] = {}
-    uses: Counter[str] = Counter()
-    for s in subevents:
-        name = f"{s.start:%Y-%m-%d %H.%M} {_DAYS[s.start.weekday()]} {_PARTS[s.start.hour]}"
-        uses[name] += 1
-        fresh[s.id] = name + (f" {uses[name]:02}" if uses[name] > 1 else ""), to_seconds(s.start)
-    held = dict(fresh)
-    for number, (_, start_s) in fresh.items():
-        old_s = before[number][1] if number in before else None
-        if old_s is not None and start_s is not None and abs(old_s - start_s) <= _NAME_HOLDS_S:
-            held[number] = before[number]
-    return held if all(a[0] < b[0] for a, b in pairwise(held.values())) else fresh
-
-
-def is_dated(album: str) -> bool:
-    return bool(re.match(r"\d{4}-\d\d-\d\d ", album))
 
 
 def entry(number: int, photo: Photo) -> str:

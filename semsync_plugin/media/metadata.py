@@ -8,6 +8,7 @@ from pathlib import PurePath
 from ..text import folded
 from ..times import MINUTE
 
+EARTH_M = 6.371e6  # its radius, for distances between positions
 _PIXEL_ROLE = re.compile(r"\.(raw-\d\d.*|mp|night|portrait.*)$")  # PXL_….RAW-01.COVER.jpg, PXL_….RAW-02.ORIGINAL.dng
 
 
@@ -22,6 +23,9 @@ class TimeSource(StrEnum):
     VIDEO = "video"  # the container's own tags
     TAKEOUT = "takeout"  # Google's JSON file beside it
     NAME = "name"  # a date in the file's name
+
+
+SECOND_HAND = (TimeSource.TAKEOUT, TimeSource.NAME)  # not from the file's content
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from statistics import median
 
 from ..catalog.files import Entry
 from ..clocks import vouching, zones
-from ..media.metadata import Kind, TimeSource
+from ..media.metadata import SECOND_HAND, Kind
 from ..media.phones import is_phone
 from ..times import DAY, HOUR, MINUTE
 from .said import Setting
@@ -34,7 +34,7 @@ def by_clock(entries: Sequence[Entry], settings: Sequence[Setting] = ()) -> list
     galleries: dict[tuple, list[Entry]] = defaultdict(list)
     for entry in entries:
         said = entry.metadata
-        second_hand = said.time_source if said.time_source in (TimeSource.TAKEOUT, TimeSource.NAME) else ""
+        second_hand = said.time_source if said.time_source in SECOND_HAND else ""
         loose_video = said.kind == Kind.VIDEO and not second_hand and (said.in_utc or said.utc_offset_s is None)
         timed_by = second_hand, said.in_utc, loose_video
         galleries[entry.contributor, said.make, said.model, said.serial, timed_by].append(entry)

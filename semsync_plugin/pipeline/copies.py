@@ -9,7 +9,7 @@ import numpy as np
 from ..catalog.files import Entry
 from ..matching import looks
 from ..media import takeout
-from ..media.metadata import Kind, TimeSource
+from ..media.metadata import SECOND_HAND, Kind
 
 _SAME_LOOK = 0.95  # uncentred cosine of a recompressed copy
 # With no time to go by, it takes more. Of real photos at 800 px and quality 50, 19 in 20 reach this; of separate shots,
@@ -79,7 +79,7 @@ def _completeness(entry: Entry) -> int:
     said = entry.metadata
     if not said.timed:
         return int(said.recorded_s is not None)
-    return 2 if said.time_source in (TimeSource.TAKEOUT, TimeSource.NAME) else _OWN_TIME + bool(said.model)
+    return 2 if said.time_source in SECOND_HAND else _OWN_TIME + bool(said.model)
 
 
 def sort_out(clocks: Sequence[Sequence[Entry]], stored_looks: Mapping[int, bytes], named: set[int]) -> Originals:

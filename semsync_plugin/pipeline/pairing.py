@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..clocks.status import ClockStatus, Solution
+from ..records import DOUBTED
 from ..shots import Tie
 from ..times import MINUTE
 from . import listening
@@ -53,7 +54,7 @@ def _plausible(evidence: Evidence, solution: Solution, clips: Sequence[list[int]
     end_s = start_s + [entry.metadata.duration_s or 0 for entry in entries]
     slack_s = np.array([2 * (estimate.uncertainty_s or 0) + _SLACK_S / 2 for estimate in estimates])
     vouched = np.array([estimate.status in _VOUCHED for estimate in estimates])
-    doubted = np.array([estimate.status in (ClockStatus.LIKELY, ClockStatus.UNSYNCED) for estimate in estimates])
+    doubted = np.array([estimate.status in DOUBTED for estimate in estimates])
     rejected = [sorted(pair) for pair in evidence.said.rejected]
     looks = np.array([shots.looks[own].mean(axis=0) for own in clips])
     found = set()

@@ -15,10 +15,9 @@ from ..errors import HostOffline, SemsyncError
 from ..hosts.plugins import described
 from ..records import EventReport, State
 from ..times import DAY
+from .settings import MAX_RETRY_S, TICK_S
 
 log = logging.getLogger("semsync")
-_TICK_S = 0.5
-_MAX_RETRY_S = 900.0
 
 
 def poll(
@@ -50,8 +49,8 @@ def poll(
             with suppress(sqlite3.Error):
                 for path in paths or []:
                     notices.replace(db, path, "folder", [(state, path, said)])
-        pause_s = min(2 * pause_s, max(every_s, _MAX_RETRY_S)) if said else every_s
+        pause_s = min(2 * pause_s, max(every_s, MAX_RETRY_S)) if said else every_s
         until_s = time.monotonic() + pause_s
-        while time.monotonic() < until_s and not stop.wait(min(_TICK_S, every_s)):
+        while time.monotonic() < until_s and not stop.wait(min(TICK_S, every_s)):
             if notices.others_commits(db) != commits:  # a wake-up, or a decision
                 break

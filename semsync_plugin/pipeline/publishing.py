@@ -9,10 +9,10 @@ from sqlite_utils import Database
 
 from ..catalog import notices, publishing, summaries
 from ..catalog.events import Event
-from ..hosts import names
 from ..hosts.plugins import BUILT_IN, Plugins, described
 from ..hosts.writer import Writer
 from ..records import Change, Publication, State
+from ..subevents import naming
 from .settings import Progress
 from .sources import Source
 
@@ -36,9 +36,9 @@ def publish(
         source.publish(publishing.publication(db, event), writer, progress)
         changes += writer.changes
         problems += writer.problems
-    told = publishing.delivered(db, event)
+    told, view = publishing.delivered(db, event), None
     for hook, impl in calls:
-        name, view = impl.plugin_name, publishing.publication(db, event)
+        name, view = impl.plugin_name, view or publishing.publication(db, event)
         before = told.get((name, hook), "")
         state = "" if name in BUILT_IN else _STATES[hook](view, clocks, before)
         if state == before and name not in BUILT_IN:
@@ -56,13 +56,14 @@ def publish(
             publishing.deliver(db, event, name, hook, state)
         changes += writer.changes
         problems += writer.problems
+        view = None  # the hook may have changed what the next one is to see
     notices.replace(db, event.path, "publishing", problems)
     return changes, problems
 
 
 def _settle(db: Database, event: Event) -> list[tuple]:
     before = publishing.names(db, event)
-    if (named := names.albums(summaries.subevents(db, event), event.anchored, before)) != before:
+    if (named := naming.albums(summaries.subevents(db, event), event.anchored, before)) != before:
         publishing.set_names(db, named)
     return publishing.hold_offsets(db, event)
 

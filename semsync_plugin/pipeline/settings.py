@@ -14,6 +14,7 @@ METHODS = ("auto", "jrs", "mrf")
 HOSTS = ("immich",)  # modules in hosts/ whose albums can be events: see sources.py
 DEVICES = ("auto", "cpu", "cuda")
 EVERY_S = 30.0  # between two looks at a host's albums
+TICK_S, MAX_RETRY_S = 0.5, 900.0  # of every watcher: how soon it notices a wake-up, and its longest pause after errors
 GRANULARITIES = (0.01, 100.0)
 Progress = Callable[[str, str, int, int], None]  # event, stage, done, total
 

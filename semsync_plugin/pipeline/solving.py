@@ -11,7 +11,7 @@ from ..catalog.results import Placement, Results
 from ..clocks.status import ClockStatus, Solution
 from ..matching import looks
 from ..matching.connections import Connection
-from ..records import PlacedBy
+from ..records import DOUBTED, PlacedBy
 from ..subevents.segmentation import Timeline
 from . import anchoring, evidence, instants, methods, overruling, regrouping, strays, timeline, verdicts
 from .job import Job
@@ -77,7 +77,7 @@ def _place_the_rest(
     beside: dict[int, int] = {}
     for a, b in (pair[::step] for pair in said.same_moment for step in (1, -1)):
         if a in loose and _is_adrift(placed.get(a)) and b in placed and not (b in loose and _is_adrift(placed[b])):
-            guess = placed[b].status in (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
+            guess = placed[b].status in DOUBTED
             placed[a] = replace(placed[b], status=placed[b].status if guess else ClockStatus.MANUAL, by=PlacedBy.HAND)
             beside[a] = beside.get(b, b)
     for number, (partner, place) in strays.by_look(entries, found, placed, stored_looks).items():

@@ -10,13 +10,11 @@ from ..catalog.results import Placement
 from ..clocks import zones
 from ..clocks.status import ClockStatus, Solution
 from ..clocks.vouching import Vouch
-from ..records import PlacedBy
+from ..records import DOUBTED, PlacedBy
 from ..shots import nearest
 from ..times import to_seconds, zone_of
 from .evidence import Evidence
 from .readings import Reading
-
-_GUESSES = (ClockStatus.LIKELY, ClockStatus.UNSYNCED)
 
 
 def stretches(evidence: Evidence, solution: Solution) -> dict[int, int]:
@@ -36,7 +34,7 @@ def stretches(evidence: Evidence, solution: Solution) -> dict[int, int]:
 def status(reading: Reading, estimated: ClockStatus) -> ClockStatus:
     if not reading.pinned:
         return estimated
-    return ClockStatus.LIKELY if estimated in _GUESSES else ClockStatus.MANUAL
+    return ClockStatus.LIKELY if estimated in DOUBTED else ClockStatus.MANUAL
 
 
 def place(evidence: Evidence, solution: Solution, stretch_of: Mapping[int, int]) -> dict[int, Placement]:
@@ -89,7 +87,7 @@ def _witnesses(
     main_s = solution.utc_offset_s
     for number, reading in evidence.readings.items():
         clock, said, at = evidence.clocks[reading.clock], reading.entry.metadata, placed[number]
-        if at.status in _GUESSES or reading.pinned:
+        if at.status in DOUBTED or reading.pinned:
             continue
         shown_s = None if said.in_utc or clock.utc_offset_s is None else said.utc_offset_s
         leads = reading.clock == solution.reference

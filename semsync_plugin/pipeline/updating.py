@@ -12,7 +12,6 @@ from typing import Any
 from sqlite_utils import Database
 
 from ..catalog import files, results
-from ..catalog.database import writing
 from ..catalog.events import Event
 from ..deciding import standing
 from ..deciding.anchors import Present
@@ -43,9 +42,7 @@ def update(job: Job, told: Mapping[str, Any] | None = None) -> None:
         from .solving import solve  # a run with no work loads no torch
 
         found = solve(job, entries, said)
-        with writing(job.db):
-            results.save(job.db, job.event, found, digest if job.complete else provisional)
-            job.db.execute("UPDATE events SET solved_with = ? WHERE id = ?", [_stored(job.settings), job.event.id])
+        results.save(job.db, job.event, found, digest if job.complete else provisional, _stored(job.settings))
         job.work.solved = True
 
 
@@ -56,8 +53,7 @@ def from_stored_work(job: Job) -> None:
 
 def last_settings(db: Database, event: Event) -> Settings:
     """Those that the event was last solved with."""
-    (stored,) = db.execute("SELECT solved_with FROM events WHERE id = ?", [event.id]).fetchone()
-    if not stored:
+    if not (stored := results.solved_with(db, event)):
         return Settings()
     method, options, device, folder = json.loads(stored)
     options = MethodOptions(**options | {"mrf_weights": tuple(options["mrf_weights"])})

@@ -9,7 +9,7 @@ from ..catalog.files import Entry
 from ..catalog.results import Placement, Stretch, Verdict
 from ..clocks.status import ClockStatus, Estimate, Solution
 from ..clocks.vouching import Clock, Vouch
-from ..media.metadata import Kind, TimeSource
+from ..media.metadata import SECOND_HAND, Kind
 from ..records import PlacedBy
 from . import notes
 from .evidence import Evidence
@@ -113,7 +113,7 @@ def _note(clock: Clock, reading: Reading, estimate: Estimate, solution: Solution
             return _SET["lock"]
         case ClockStatus.UNSYNCED if clock.restarts:
             return notes.RESTARTS
-        case ClockStatus.UNSYNCED if reading.entry.metadata.time_source in (TimeSource.TAKEOUT, TimeSource.NAME):
+        case ClockStatus.UNSYNCED if reading.entry.metadata.time_source in SECOND_HAND:
             return "Its times come from file names or Takeout files."
         case ClockStatus.UNSYNCED:
             return notes.UNMATCHED

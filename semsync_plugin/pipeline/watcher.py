@@ -17,14 +17,12 @@ from ..hosts.plugins import described
 from ..records import EventReport, State
 from . import folders, scan
 from .hints import Hints
-from .settings import Timing
+from .settings import MAX_RETRY_S, TICK_S, Timing
 from .settling import Settling
 
 log = logging.getLogger("semsync")
 Update = Callable[[Path, Mapping[str, str]], list[EventReport]]  # from an event's folder and its whole files' stamps
-_TICK_S = 0.5
 _IDLE_SHARE = 0.005  # of a core, for the timed scans: a large archive is scanned less often
-_MAX_RETRY_S = 900.0
 
 
 class Watcher:
@@ -50,7 +48,7 @@ class Watcher:
                         log.warning("Cannot go on for now: %s", error)
                         self._next_scan_s = 0.0
                         stop.wait(self._timing.settle_s)
-                    stop.wait(min(_TICK_S, self._timing.settle_s / 2))
+                    stop.wait(min(TICK_S, self._timing.settle_s / 2))
             finally:
                 self._stop_waiting()
 
@@ -120,7 +118,7 @@ class Watcher:
             again = True
             with suppress(sqlite3.Error):
                 notices.replace(self._db, folder, "folder", [(State.FAILED, folder, described(error))])
-        pause_s = min(2 * self._retries.pop(folder, (0, self._timing.settle_s))[1], _MAX_RETRY_S)
+        pause_s = min(2 * self._retries.pop(folder, (0, self._timing.settle_s))[1], MAX_RETRY_S)
         if again:
             self._retries[folder] = time.monotonic() + pause_s, pause_s
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..media.metadata import EARTH_M
 from ..shots import Floats, Indices
 
-_EARTH_M = 6.371e6
 _NEAR_M, _FAR_M = 100.0, 2000.0
 _ELSEWHERE_M = 1500.0  # beyond a poor fix and a walk around the grounds
 _FILES_A_SIDE = 3
@@ -15,7 +15,7 @@ _MIN_FIXES = 2  # a single one may be stale
 def on_earth_m(position: Floats) -> Floats:
     """Points in space for rows of latitude and longitude, so that distance needs no care at the date line."""
     north, east = np.radians(position).T
-    return _EARTH_M * np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=1)
+    return EARTH_M * np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=1)
 
 
 def moved(points_m: Floats) -> Floats:

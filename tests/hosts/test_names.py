@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from semsync_plugin import SubEvent
 from semsync_plugin.hosts import names
+from semsync_plugin.subevents import naming
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 
@@ -38,8 +39,8 @@ def test_a_name_holds_while_it_is_nearly_right_and_tells_no_time_that_is_unknown
         start = datetime(2025, 6, 14, 19, 0) + timedelta(minutes=minutes)
         return [SubEvent("Party", 7, 1, start, start, 3, 1)]
 
-    before = names.albums(starting(0), True, {})
+    before = naming.albums(starting(0), True, {})
     assert before[7][0] == "2025-06-14 19.00 Saturday evening"
-    assert names.albums(starting(-5), True, before) == before
-    assert names.albums(starting(-90), True, before)[7][0] == "2025-06-14 17.30 Saturday afternoon"
-    assert names.albums(starting(0), False, before)[7][0] == "Part 01"
+    assert naming.albums(starting(-5), True, before) == before
+    assert naming.albums(starting(-90), True, before)[7][0] == "2025-06-14 17.30 Saturday afternoon"
+    assert naming.albums(starting(0), False, before)[7][0] == "Part 01"

@@ -12,6 +12,7 @@ from ...clocks.status import Solution
 from ...matching import appearance
 from ...matching.connections import Connection, weigh
 from ...media import photos
+from ...media.metadata import EARTH_M
 from ...shots import Floats, Indices
 from ...subevents import clustering
 from ...subevents.segmentation import Timeline
@@ -19,8 +20,6 @@ from .. import comparing, matching
 from ..evidence import Evidence
 from ..job import Job
 from ..machine import Machine
-
-_EARTH_M = 6.371e6
 
 
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
@@ -68,7 +67,7 @@ def fields(job: Job, evidence: Evidence, reference: int) -> Iterator[tuple[int, 
 def _apart_m(first: Floats, second: Floats) -> Floats:
     """Along the ground, between each two positions in radians; NaN where either is unknown."""
     unknown = np.isnan(first.sum(axis=1, keepdims=True) + second.sum(axis=1))
-    return np.where(unknown, np.nan, _EARTH_M * haversine_distances(np.nan_to_num(first), np.nan_to_num(second)))
+    return np.where(unknown, np.nan, EARTH_M * haversine_distances(np.nan_to_num(first), np.nan_to_num(second)))
 
 
 def _appearances(job: Job, entries: Sequence[Entry]) -> list[Floats]:
