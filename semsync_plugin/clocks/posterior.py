@@ -109,7 +109,8 @@ class Linker:
         found = Density(nodes_s, without_pictures(nodes_s) + pictures)
         # The prior has up to thousands of peaks, which count for nothing where the pictures are far better elsewhere.
         beside = np.maximum(pictures[1:], pictures[:-1]).clip(min=0)[np.searchsorted(nodes_s[1:-1], peaks_s)]
-        hopeful = without_pictures(peaks_s) + beside >= found.log_height.max() - _HOPELESS
+        highest = log_shift(agreeing_s).max() + prior.log_placement(np.array([low_s]), low_s, high_s)
+        hopeful = highest + beside >= found.log_height.max() - _HOPELESS
         return found.adding(log_posterior, peaks_s[hopeful]).refined(log_posterior)
 
     def side(self, group: Group, other: Group) -> Side:
