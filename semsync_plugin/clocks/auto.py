@@ -86,7 +86,7 @@ def solve(
     for _ in range(_MAX_CHANGES):
         account, status = now.account, [own.status for own in now.solution.estimates]
         reviews = [r for r in _reviews(now.linker, now.groups, now.solution.reference) if r.clock not in account.drifts]
-        found = {review.clock: review.changes() for review in reviews}
+        found = dict(spread(lambda review: (review.clock, review.changes()), reviews))
         jumps = {clock: jump for clock, (jump, _) in found.items() if jump}
         parted = account.stretch != shots.clock
         again = {*shots.clock[parted], *account.stretch[parted]}

@@ -24,8 +24,8 @@ _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
 _VOTE_S = 60.0
 _SEEDS = 100
 _MAX_PHOTOS = 2000  # of a side, evenly spread: time and memory grow with the product of the two
-_WORTH_THREADS = 150  # photos on both sides
-_CELLS_AT_ONCE = 16384  # photos times shifts, to stay in the cache
+_WORTH_THREADS = 400  # photos on both sides
+_CELLS_AT_ONCE = 32768  # photos times shifts, to stay in the cache
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
 """Tying clocks together: the surest link first, and then each link again in the light of all the others."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,7 +17,11 @@ _CERTAIN, _AMPLE_EVIDENCE = 0.9999, 25.0
 _NEIGHBOURS = 4
 _SWEEPS = 2
 _STILL = 0.25  # a part that moves by less than this share of its uncertainty is left out of the next sweep
+_AHEAD = 8  # links at once
+_UPSET_S = 120.0  # a longer move changes the prior for all, so the parts estimated beside it are done again
 Clocks = frozenset[int]
+_Pair = tuple[Clocks, Clocks]
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -25,11 +32,16 @@ class Cluster:
 
 def merge(linker: Linker, usable: list[int]) -> list[Cluster]:
     clusters = {frozenset([clock]): Cluster({clock: 0.0}) for clock in usable}
-    links: dict[tuple[Clocks, Clocks], Link] = {}
+    links: dict[_Pair, Link] = {}
+    ahead: dict[_Pair, Link] = {}  # worked out beside another. It counts only once it is asked for
     while len(clusters) > 1:
-        for a, b in _candidates(linker, list(clusters)):
-            if (a, b) not in links:
-                links[a, b] = linker.link(clusters[a].offsets_s, clusters[b].offsets_s)
+        for a, b in (candidates := _candidates(linker, list(clusters))):
+            if (a, b) not in ahead:
+                unknown = (pair for pair in candidates if pair not in ahead)
+                batch = list(islice(_apart(unknown, lambda pair: (pair[0] | pair[1],) * 2), _AHEAD))
+                found = linker.links([(clusters[c].offsets_s, clusters[d].offsets_s) for c, d in batch])
+                ahead |= zip(batch, found, strict=True)
+            links[a, b] = ahead[a, b]
             if _beyond_doubt(links[a, b]):  # no other could be surer, so they need not be worked out
                 break
         good = [pair for pair, link in links.items() if _holds(link)]
@@ -44,15 +56,27 @@ def merge(linker: Linker, usable: list[int]) -> list[Cluster]:
 
 
 def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]]:
-    """Estimate each part against all the rest. Returns the offsets, and the link that holds each part in place."""
+    """Estimate each part against all the rest. Returns the offsets, and the link that holds each part in place.
+
+    Parts that do not see each other's pictures are estimated side by side.
+    """
     offsets_s, links = dict(cluster.offsets_s), {}
     parts = sorted(cluster.parts[:-1], key=len, reverse=True)  # the last two parts are one cut, seen from either side
+
+    def sides(part: Clocks) -> tuple[Group, Group]:
+        return {c: by for c, by in offsets_s.items() if c not in part}, {c: offsets_s[c] for c in sorted(part)}
+
+    seen = {part: part.union(linker.facing(*sides(part))) for part in parts}
     for _ in range(_SWEEPS if len(parts) > 1 else 1):
-        for part in parts:
-            rest = {clock: by for clock, by in offsets_s.items() if clock not in part}
-            links[part] = linker.link(rest, {clock: offsets_s[clock] for clock in sorted(part)})
-            for clock in part:
-                offsets_s[clock] += links[part].shift_s
+        waiting = list(parts)
+        while wave := list(_apart(waiting, lambda part: (part, seen[part]))):
+            for part, link in zip(wave, linker.links([sides(part) for part in wave]), strict=True):
+                links[part] = link
+                waiting.remove(part)
+                for clock in part:
+                    offsets_s[clock] += link.shift_s
+                if abs(link.shift_s) > _UPSET_S:
+                    break
         parts = [part for part in parts if not _still(links[part])]
     return offsets_s, links
 
@@ -64,7 +88,7 @@ def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float
     """
     placed, leans_on = dict(home), {clock: list[Link]() for clock in home}
     found: dict[int, tuple[float, list[Link]]] = {}
-    links = {index: linker.link(placed, group) for index, group in enumerate(others)}
+    links = dict(enumerate(linker.links([(placed, group) for group in others])))
     while links:
         index = max(links, key=lambda index: (links[index].likeness >= MIN_LIKENESS, links[index].confidence))
         link, group = links.pop(index), others[index]
@@ -75,9 +99,21 @@ def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float
             leans_on |= dict.fromkeys(group, found[index][1])
             touching = sorted(
                 links, key=lambda other: -linker.magnitudes[np.ix_(list(group), list(others[other]))].max()
-            )
-            links |= {other: linker.link(placed, others[other]) for other in touching[:_NEIGHBOURS]}
+            )[:_NEIGHBOURS]
+            links |= zip(touching, linker.links([(placed, others[other]) for other in touching]), strict=True)
     return [found[index] for index in range(len(others))]
+
+
+def _apart(items: Iterable[_T], reach: Callable[[_T], tuple[Clocks, Clocks]]) -> Iterator[_T]:
+    """In order, those that are independent of the ones taken. `reach` gives the clocks that one moves, and sees."""
+    moved: set[int] = set()
+    seen: set[int] = set()
+    for item in items:
+        moves, sees = reach(item)
+        if moved.isdisjoint(sees) and seen.isdisjoint(moves):
+            moved |= moves
+            seen |= sees
+            yield item
 
 
 def _beyond_doubt(link: Link) -> bool:
@@ -92,7 +128,7 @@ def _holds(link: Link) -> bool:
     return link.confidence >= _MIN_CONFIDENCE and link.evidence >= MIN_EVIDENCE
 
 
-def _candidates(linker: Linker, clusters: list[Clocks]) -> list[tuple[Clocks, Clocks]]:
+def _candidates(linker: Linker, clusters: list[Clocks]) -> list[_Pair]:
     """Each cluster with those that it has the strongest connections to, and vouched ones with each other.
 
     The strongest come first, and small clusters before large ones, which cost more to compare.

@@ -44,6 +44,9 @@ class Linker:
     magnitudes: Floats  # (clocks, clocks)
     ties: Sequence[Tie] = ()
 
+    def links(self, pairs: Sequence[tuple[Group, Group]]) -> list[Link]:
+        return list(self.affinities.spread(lambda pair: self.link(*pair), pairs))
+
     def link(self, fixed: Group, moving: Group) -> Link:
         likelihood = Likelihood(self.affinities, self.side(fixed, moving), self.side(moving, fixed))
         heard = self._heard(fixed, moving)
@@ -114,12 +117,16 @@ class Linker:
         return found.adding(log_posterior, peaks_s[hopeful]).refined(log_posterior)
 
     def side(self, group: Group, other: Group) -> Side:
+        return Side.of(self.affinities.shots, {clock: group[clock] for clock in self.facing(group, other)})
+
+    def facing(self, group: Group, other: Group) -> list[int]:
+        """The clocks whose pictures stand for a group when it is compared with the other."""
         own = np.array(sorted(group))
         strength = self.magnitudes[np.ix_(own, np.array(list(other)))].max(axis=1)
         closest = own[np.argsort(-strength, kind="stable")[:_CLOCKS_A_SIDE]].tolist()
         shots = self.affinities.shots
         enough = np.searchsorted(np.cumsum([len(shots.members[clock]) for clock in closest]), _PHOTOS_A_SIDE)
-        return Side.of(shots, {clock: group[clock] for clock in closest[: max(int(enough) + 1, 2)]})
+        return closest[: max(int(enough) + 1, 2)]
 
     def _vouched(self, group: Group) -> list[float]:
         return [by for clock, by in group.items() if self.clocks[clock].vouch]

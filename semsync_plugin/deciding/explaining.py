@@ -20,7 +20,7 @@ from ..clocks.status import ClockStatus
 from ..clocks.weights import Weights
 from ..matching import looks
 from ..matching.shortlist import MIN_COSINE
-from ..pipeline import tasks
+from ..pipeline import threads
 from ..records import GalleryClock, PlacedBy
 from ..shots import CHANCE_CELLS, Floats, Matches, Shots
 from ..times import MINUTE
@@ -58,7 +58,7 @@ def explain(db: Database, event: Event, gallery: int, extractor: str) -> Explana
     if not pictures or pictures[0].side or not sides.any():
         return Explanation([], [], [])
     shots, matches = _shots(pictures, sides, stored, rejected), _matches(db, pictures)
-    with tasks.one_torch_thread():
+    with threads.one_torch_thread():
         others, own = Side.of(shots, dict.fromkeys(range(1, sides.max() + 1), 0.0)), Side.of(shots, {0: 0.0})
         likelihood = Likelihood(Affinities(shots, matches, Weights.load().calibrated()), others, own)
         applied_s = clock.guess_s if clock.clock_status is ClockStatus.UNSYNCED else clock.offset_s

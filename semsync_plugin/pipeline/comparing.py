@@ -19,7 +19,7 @@ from ..matching.sift import Keypoints
 from ..matching.verification import Verdict
 from ..media import photos
 from ..shots import Floats
-from . import matching, tasks
+from . import matching, threads
 from .job import Job
 from .machine import Machine
 from .method_options import NO_GPU_FOR_SIFT
@@ -103,5 +103,5 @@ def _keypoints(gpu_sift: bool, machine: Machine, data: bytes) -> bytes:
 
 
 def _compare(machine: Machine, pairs: Sequence[tuple[Keypoints, Keypoints]]) -> list[tuple[Verdict, Comparison]]:
-    with tasks.one_torch_thread():
+    with threads.one_torch_thread():
         return exhaustive.compare(pairs, machine.device)

@@ -9,7 +9,7 @@ from ..catalog.files import Entry
 from ..matching import shortlist, sift, verification
 from ..matching.connections import connect
 from ..shots import Matches, Shots
-from . import reading, tasks
+from . import reading, tasks, threads
 from .job import Job
 from .machine import Machine
 
@@ -21,7 +21,7 @@ def match(job: Job, shots: Shots, entries: Sequence[Entry]) -> Matches:
 
     Only today's shortlist counts, not all that was ever verified, so the order of arrival leaves no trace.
     """
-    with job.workers.torch_threads() as spread:
+    with threads.side_by_side(job.workers.cores) as spread:
         matches = shortlist.look_alikes(shots, spread)
     chosen = shortlist.closer_look(shots, matches, connect(shots, matches, shots.clock))
     ends = [sorted((entries[matches.first[i]], entries[matches.second[i]]), key=lambda e: e.picture) for i in chosen]

@@ -1,7 +1,6 @@
 """The pieces of work that run on the workers, here or on a cluster."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +9,7 @@ from ..matching import looks
 from ..media import photos
 from .decoding import Square
 from .machine import Machine
+from .threads import one_torch_thread
 
 if TYPE_CHECKING:
     import torch
@@ -44,16 +44,3 @@ def verify(device: "torch.device", batch: Sequence[tuple[bytes, bytes]]) -> list
         verification.verify(a.points[m[:, 0]], b.points[m[:, 1]]) for (a, b), m in zip(pairs, matched, strict=True)
     )
     return [(verdict.inliers, verdict.cells) for verdict in verdicts]
-
-
-@contextmanager
-def one_torch_thread() -> Iterator[None]:
-    """Each core has a worker already, and torch's own threads on top would only fight them."""
-    import torch
-
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

@@ -18,10 +18,8 @@ from .allowance import Allowance
 from .machine import Machine
 from .method_options import NO_GPU_FOR_SIFT
 from .settings import Settings
-from .tasks import one_torch_thread
 
 if TYPE_CHECKING:
-    from ..matching.blocks import Spread
     from .cluster import Cluster
 
 log = logging.getLogger("semsync")
@@ -31,7 +29,6 @@ _R = TypeVar("_R")
 MAX_SENT_BYTES = 128 << 20  # of one file. Sending a larger one would cost the writer more than decoding it
 _HELD_BYTES = 128 << 20  # of all the files that are on their way to a cluster
 _TASKS_A_SLOT = 4  # in flight, so that a worker that finishes one finds the next waiting
-_MAX_TORCH_THREADS = 8  # more would only wait for the GIL
 _FILES_A_SLOT, _FILES_AHEAD = 32, (128, 1024)  # enough to keep decoding while torch is imported
 
 
@@ -44,17 +41,17 @@ class Workers:
 
     def __init__(self, device: str, model_folder: Path | None, scheduler: str | None = None) -> None:
         self.machine = Machine(device, model_folder)
-        self._cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self.cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._cluster: Cluster | None = None
-        couriers = 2 * self._cores
+        couriers = 2 * self.cores
         if scheduler:
             from . import cluster
 
             self._cluster, couriers = cluster.Cluster(scheduler, self.machine.load), cluster.MAX_TASKS
-        self._here = ThreadPoolExecutor(self._cores, "semsync-worker")
+        self._here = ThreadPoolExecutor(self.cores, "semsync-worker")
         self._executor: Executor = self._cluster or self._here
         self._couriers = ThreadPoolExecutor(couriers, "semsync-courier")
-        self._threads = ThreadPoolExecutor(self._cores, "semsync")
+        self._threads = ThreadPoolExecutor(self.cores, "semsync")
         self._held = Allowance(_HELD_BYTES)
 
     @property
@@ -108,15 +105,6 @@ class Workers:
         return self._map(self._threads, task, items)
 
     @contextmanager
-    def torch_threads(self) -> Iterator["Spread"]:
-        """For the writer's own arithmetic, whose operations are too small for torch to share out."""
-        import torch
-
-        count = min(self._cores, _MAX_TORCH_THREADS)
-        with one_torch_thread(), ThreadPoolExecutor(count, "semsync-torch", torch.set_num_threads, (1,)) as pool:
-            yield pool.map if count > 1 else map
-
-    @contextmanager
     def handed(self, path: Path) -> Iterator[Path | bytes]:
         """The file as a task's argument: its path, or its bytes if it is to go to a cluster."""
         if not self._cluster or not (stamp := scan.stamp_at(path)) or (size := scan.size_in(stamp)) > MAX_SENT_BYTES:
@@ -146,7 +134,7 @@ class Workers:
             pool.shutdown()
 
     def _slots(self) -> int:
-        return max(1, self._cluster.slots) if self._cluster else self._cores
+        return max(1, self._cluster.slots) if self._cluster else self.cores
 
     def _attend(self) -> None:
         if self._cluster:

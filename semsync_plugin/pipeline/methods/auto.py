@@ -10,7 +10,7 @@ from ...clocks.status import Solution
 from ...matching.connections import Connection, connect
 from ...shots import Indices
 from ...subevents.segmentation import Timeline, segment
-from .. import matching, pairing
+from .. import matching, pairing, threads
 from ..evidence import Evidence
 from ..job import Job
 
@@ -18,7 +18,7 @@ from ..job import Job
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
     matches = matching.match(job, evidence.shots, evidence.entries)
     job.progress(job.event.name, "Setting clocks", 0, 1)
-    with job.workers.torch_threads() as spread:
+    with threads.side_by_side(job.workers.cores) as spread:
         solution = auto.solve(evidence.shots, matches, evidence.clocks, spread=spread)
         if ties := pairing.ties(job, evidence, solution):
             solution = auto.solve(evidence.shots, matches, evidence.clocks, ties=ties, spread=spread)
