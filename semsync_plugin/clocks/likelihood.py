@@ -3,6 +3,7 @@
 Written in torch so that one formula both estimates and is fitted.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -23,6 +24,7 @@ _BLOCK = 384
 _MAX_LIGHT_STOPS, _UNKNOWN_LIGHT_STOPS = 4.0, 1.5
 _VOTE_S = 60.0
 _SEEDS = 100
+_STEPS_A_WIDTH = 16  # of the narrowest kernel
 _MAX_PHOTOS = 2000  # of a side, evenly spread: time and memory grow with the product of the two
 _WORTH_THREADS = 400  # photos on both sides
 _CELLS_AT_ONCE = 32768  # photos times shifts, to stay in the cache
@@ -116,10 +118,13 @@ class Likelihood:
         log_match.add_(rarity[:, fixed.photos, None]).add_(rarity[:, None, moving.photos])
         self.pair_strength = log_match[1].detach().numpy().copy()  # (fixed photos, moving photos)
         log_hours = np.log(max(fixed.active_s, moving.active_s) / HOUR)
+        self._width_s = (self._weights.log_scale_s + self._weights.pace * log_hours).exp()
         match = log_match.exp_()
         ways = (fixed, moving, match.transpose(1, 2)), (moving, fixed, match)
         self._spread = affinities.spread if len(fixed.photos) + len(moving.photos) >= _WORTH_THREADS else map
-        self._directions = list(self._spread(lambda way: _Direction(*way, self._weights, log_hours), ways))
+        self._directions = list(
+            self._spread(lambda way: _Direction(*way, self._weights, self._width_s, log_hours), ways)
+        )
 
     def __call__(self, shifts_s: Floats) -> Tensor:
         low_s, high_s = self.meeting_s
@@ -135,6 +140,19 @@ class Likelihood:
         # Photos are far from independent, so evidence grows more slowly than their sum.
         knee = self._weights.knee.exp()
         return knee * torch.asinh(total / knee) + self._weights.overlap * self._overlap(shifts_s) + self._weights.level
+
+    def curve(self) -> Callable[[Floats], Floats]:
+        """The same, for many calls: it is worked out once for each step that is too short to change it much."""
+        step_s, nodes_s, ratios = float(self._width_s.min()) / _STEPS_A_WIDTH, np.zeros(0), np.zeros(0)
+
+        def at(shifts_s: Floats) -> Floats:
+            nonlocal nodes_s, ratios
+            if len(new_s := np.setdiff1d(np.round(shifts_s / step_s) * step_s, nodes_s)):
+                places = np.searchsorted(nodes_s, new_s)
+                nodes_s, ratios = np.insert(nodes_s, places, new_s), np.insert(ratios, places, self(new_s).numpy())
+            return np.interp(shifts_s, nodes_s, ratios)
+
+        return at
 
     def by_photo(self, shifts_s: Floats) -> Floats:
         """What each moving photo makes of each shift: about half of the whole, before that is damped."""
@@ -167,12 +185,14 @@ class Likelihood:
 class _Direction:
     """One side's photos looking for partners on the other."""
 
-    def __init__(self, own: Side, other: Side, match: Tensor, weights: Weights, log_hours: float) -> None:
+    def __init__(
+        self, own: Side, other: Side, match: Tensor, weights: Weights, width_s: Tensor, log_hours: float
+    ) -> None:
         """`match` is (time scales, other's photos, own photos)."""
         self._own_s, self._weights = own.time_s, weights
         self._votes = own.votes**weights.vote
         self._votes = self._votes * self._votes.sum() ** -weights.crowd
-        self._kernels = Kernels(other.time_s, (weights.log_scale_s + weights.pace * log_hours).exp())
+        self._kernels = Kernels(other.time_s, width_s)
         level = weights.duration * log_hours - weights.density * other.votes.sum().log()
         log_partner = weights.partner[:, None] * other.votes.log() + level[:, None]
         self._alike, self._present = (

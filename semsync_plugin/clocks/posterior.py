@@ -79,7 +79,7 @@ class Linker:
 
     def _density(self, likelihood: Likelihood, fixed: Group, moving: Group, heard: list[tuple[float, bool]]) -> Density:
         low_s, high_s = likelihood.meeting_s
-        log_shift = prior.log_shift(self.clocks, fixed, moving)
+        curve, log_shift = likelihood.curve(), prior.log_shift(self.clocks, fixed, moving)
         heard_s = np.array([at_s for at_s, _ in heard])
         worth_s = np.array([_LIVE_SPANS * (high_s - low_s) if live else _MUSIC_S for _, live in heard])
 
@@ -90,7 +90,7 @@ class Linker:
             return before + np.logaddexp(0, spikes.max(axis=1, initial=-np.inf))
 
         def log_posterior(shifts_s: Floats) -> Floats:
-            return without_pictures(shifts_s) + likelihood(shifts_s).numpy()
+            return without_pictures(shifts_s) + curve(shifts_s)
 
         agreeing_s = np.array(
             [
@@ -108,7 +108,7 @@ class Linker:
             (heard_s[:, None] + _TIE_S * np.array([-30, -8, -4, -2, -1, 0, 1, 2, 4, 8, 30])).ravel(),
         )
         nodes_s, peaks_s = np.unique(np.concatenate(seeds_s)), prior.peaks_s(agreeing_s, low_s, high_s)
-        pictures = likelihood(nodes_s).numpy()
+        pictures = curve(nodes_s)
         found = Density(nodes_s, without_pictures(nodes_s) + pictures)
         # The prior has up to thousands of peaks, which count for nothing where the pictures are far better elsewhere.
         beside = np.maximum(pictures[1:], pictures[:-1]).clip(min=0)[np.searchsorted(nodes_s[1:-1], peaks_s)]

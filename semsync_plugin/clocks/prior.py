@@ -72,23 +72,23 @@ def _table(kind: _Errors) -> tuple[Floats, Floats]:
 def log_shift(clocks: Sequence[Clock], fixed: dict[int, float], moving: dict[int, float]) -> Callable[[Floats], Floats]:
     """Log density of all the clocks' errors if `moving` is shifted, summed over which clock is the right one."""
 
-    def by_kind(group: dict[int, float]) -> list[tuple[Floats, tuple[Floats, Floats]]]:
-        found = defaultdict(list)
+    def errors_of(group: dict[int, float]) -> Callable[[Floats], Floats]:
+        """Their log density, for each offset that the right clock may have."""
+        by_kind = defaultdict(list)
         for clock, by in group.items():
-            found[_kind(clocks[clock])].append(by)
-        return [(np.array(by)[:, None], _table(kind)) for kind, by in found.items()]
+            by_kind[_kind(clocks[clock])].append(by)
+        kinds = [(np.array(by)[:, None, None], _table(kind)) for kind, by in by_kind.items()]
+        return lambda right_s: np.sum([np.interp(np.abs(by - right_s), *table).sum(axis=0) for by, table in kinds], 0)
 
-    def log_errors(group: list[tuple[Floats, tuple[Floats, Floats]]], right_s: Floats) -> Floats:
-        return sum((np.interp(np.abs(by - right_s), *table).sum(axis=0) for by, table in group), np.zeros(len(right_s)))
-
-    terms = [
-        (np.log(_chance_right(clocks[anchor])) + log_errors(rest, np.full(1, own[anchor])), other, own[anchor], sign)
-        for own, other, sign in ((fixed, by_kind(moving), -1), (moving, by_kind(fixed), 1))
-        for anchor in anchors(clocks, own)
-        for rest in [by_kind({clock: by for clock, by in own.items() if clock != anchor})]
-    ]
+    terms, errors = [], (errors_of(fixed), errors_of(moving))
+    for group, own, other, sign in ((fixed, *errors, -1), (moving, *errors[::-1], 1)):
+        right = anchors(clocks, group)
+        right_s = np.array([[group[clock]] for clock in right])
+        # An anchor counts by its chance of being right, and not by its error.
+        chances = [[np.log(_chance_right(clocks[c])) - _table(_kind(clocks[c]))[1][0]] for c in right]
+        terms.append((own(right_s) + chances, other, right_s, sign))
     return lambda shifts_s: np.logaddexp.reduce(
-        [level + log_errors(other, right_s + sign * shifts_s) for level, other, right_s, sign in terms]
+        np.concatenate([level + other(right_s + sign * shifts_s) for level, other, right_s, sign in terms])
     )
 
 
