@@ -10,9 +10,12 @@ import click
 from ..errors import SemsyncError
 from ..text import printable
 
+_NEW_OBJECTS = 50_000  # between two searches for cycles. At Python's own pace, they take half a second of a sync
+
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(_NEW_OBJECTS)
         try:
             return super().invoke(ctx)
         except SemsyncError as error:

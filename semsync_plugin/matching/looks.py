@@ -25,16 +25,17 @@ def centred(stored: list[bytes]) -> NDArray[np.float32]:
     """Unit rows, less what the whole event has in common; their dot products are the cosines used everywhere."""
     if not stored:
         return np.zeros((0, 0), np.float32)
-    looks = np.stack([np.frombuffer(look, "<f2") for look in stored]).astype(np.float32)
+    looks = _rows(stored)
     looks -= looks.sum(axis=0) / (len(looks) + _MEAN_DOUBT)
     size = (looks.shape[1] - _COLOUR_BINS) // 2
-    parts = np.split(looks, [size, 2 * size], axis=1)
-    return np.hstack([share**0.5 * _unit(part) for share, part in zip(_SHARES, parts, strict=True)])
+    for share, part in zip(_SHARES, np.split(looks, [size, 2 * size], axis=1), strict=True):
+        part *= share**0.5 / _lengths(part)
+    return looks
 
 
 def plain(stored: list[bytes]) -> NDArray[np.float32]:
     """Unit rows, with no regard to their event."""
-    return _unit(np.stack([np.frombuffer(look, "<f2") for look in stored]).astype(np.float32))
+    return _unit(_rows(stored))
 
 
 def cosine(first: bytes, second: bytes) -> float:
@@ -42,5 +43,13 @@ def cosine(first: bytes, second: bytes) -> float:
     return float(a @ b)
 
 
+def _rows(stored: list[bytes]) -> NDArray[np.float32]:
+    return np.frombuffer(b"".join(stored), "<f2").reshape(len(stored), -1).astype(np.float32)
+
+
 def _unit(vectors: NDArray) -> NDArray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return vectors / _lengths(vectors)
+
+
+def _lengths(vectors: NDArray) -> NDArray:
+    return np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-9)[..., None]

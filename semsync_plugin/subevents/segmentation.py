@@ -1,6 +1,7 @@
 """Cutting the timeline where a pause, a change of scene and a change of place together say that something ended."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +63,8 @@ def _best_cuts(rewards: Floats, votes: Floats, looks: NDArray[np.float32]) -> li
     tried = np.argsort(-rewards, kind="stable")[: max(_CUTS_TRIED, int(np.sum(rewards > 0)))]
     edges = np.concatenate([[0], np.sort(tried) + 1, [len(votes)]])
     weight = np.concatenate([[0], np.cumsum(votes)])[edges]
-    sums = np.vstack([np.zeros(looks.shape[1]), np.cumsum(votes[:, None] * looks, axis=0)[edges[1:] - 1]])
+    between = [votes[start:end] @ looks[start:end] for start, end in pairwise(edges)]
+    sums = np.cumsum([np.zeros(looks.shape[1]), *between], axis=0)
     products = sums @ sums.T
     squares, reward = np.diag(products), np.concatenate([[0], rewards[edges[1:-1] - 1]])
     best, start_of = np.zeros(len(edges)), np.zeros(len(edges), int)
