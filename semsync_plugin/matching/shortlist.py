@@ -19,6 +19,7 @@ _BLOCK = 1024
 _LINKS = 4  # connections of each clock that get a closer look
 _SIFT_SHARE = 0.3  # of an event's photos
 _SIFT_MIN_PHOTOS, _SIFT_MIN_A_CLOCK = 60, 10
+_PLAIN_SCENES, _AGREE_S, _PLAIN_TURNS = 8, 240.0, 8
 _Partners = tuple[Indices, Indices, NDArray[np.float32]]  # a photo, its partner and their cosine
 
 
@@ -56,7 +57,8 @@ def _closest(block: blocks.Block, cosines: NDArray[np.float32], count: int) -> l
 def closer_look(shots: Shots, pairs: Matches, connections: Sequence[Connection]) -> Indices:
     """Which of `pairs` to verify. Extracting SIFT is the cost, so the budget counts photos.
 
-    Each clock's strongest connections take turns, each offering its best pair; stronger ones get more turns.
+    Each clock's strongest connections take turns, each offering its best pair; stronger ones get more turns. Where
+    looks alone leave no doubt, SIFT would move an offset by seconds, and a few turns must do.
     """
     cosines = pairs.cosines(shots)
     by_link, ends = defaultdict(list), shots.clock[np.stack([pairs.first, pairs.second], axis=1)].tolist()
@@ -66,12 +68,18 @@ def closer_look(shots: Shots, pairs: Matches, connections: Sequence[Connection])
     for link in sorted(connections, key=lambda link: -link.magnitude):
         by_clock[link.a].append(link)
         by_clock[link.b].append(link)
+    strongest = [by_clock[clock][:_LINKS] for clock in range(len(shots.members))]
+    plain = np.arange(len(shots.members))  # equal for clocks that their looks alone tie together
+    for link in chain(*strongest):
+        if plain[link.a] != plain[link.b] and _agreeing(shots, pairs, by_link[link.a, link.b]) >= _PLAIN_SCENES:
+            plain[plain == plain[link.a]] = plain[link.b]
     turns: dict[int, float] = {}
-    for links in (by_clock[clock][:_LINKS] for clock in range(len(shots.members))):
+    for links in strongest:
         total = sum(link.magnitude for link in links)
         for link in links:
             for rank, index in enumerate(by_link[link.a, link.b]):
-                turns[index] = min(turns.get(index, np.inf), (rank + 0.5) * total / link.magnitude)
+                if (turn := (rank + 0.5) * total / link.magnitude) <= _PLAIN_TURNS or plain[link.a] != plain[link.b]:
+                    turns[index] = min(turns.get(index, np.inf), turn)
     budget = max(_SIFT_SHARE * len(shots.clock), _SIFT_MIN_PHOTOS, _SIFT_MIN_A_CLOCK * len(shots.members))
     chosen: set[int] = set()
     for index in sorted(turns, key=lambda index: (turns[index], -cosines[index])):
@@ -80,3 +88,13 @@ def closer_look(shots: Shots, pairs: Matches, connections: Sequence[Connection])
         chosen |= {pairs.first[index], pairs.second[index]}
     # Matching is cheap beside extraction, so every look-alike pair among the chosen photos is verified.
     return np.flatnonzero(np.isin(pairs.first, list(chosen)) & np.isin(pairs.second, list(chosen)))
+
+
+def _agreeing(shots: Shots, pairs: Matches, link: Sequence[int]) -> float:
+    """The most scenes whose matches ask for one offset. `link` indexes the pairs between two clocks."""
+    ends = pairs.first[link], pairs.second[link]
+    difference_s = shots.time_s[ends[0]] - shots.time_s[ends[1]]
+    ranked_s = np.sort(difference_s)
+    start_s = ranked_s[(np.searchsorted(ranked_s, ranked_s + _AGREE_S) - np.arange(len(link))).argmax()]
+    agree = (difference_s >= start_s) & (difference_s < start_s + _AGREE_S)
+    return float(min(shots.votes[np.unique(photos[agree])].sum() for photos in ends))

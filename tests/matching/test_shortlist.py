@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from semsync_plugin.matching import shortlist
+from semsync_plugin.matching.connections import connect
 from semsync_plugin.shots import RECURS_AFTER_S, Shots
 
 
@@ -26,3 +27,16 @@ def test_look_alikes_are_each_photos_closest_however_the_pairs_are_divided(block
     shots = replace(Shots.of_photos(clock, time_s, looks, np.zeros(120)), rejected=np.array([[0, banned]]))
     found = shortlist.look_alikes(shots)
     assert list(zip(found.first, found.second, strict=True)) == sorted(expected)
+
+
+@pytest.mark.parametrize(("shared", "spared"), [(40, True), (6, False)])
+def test_sift_is_spared_only_where_many_scenes_agree_on_an_offset(shared, spared):
+    """Clocks 0 and 1 have 40 scenes in common, `shared` of them at one offset. Clock 2 has them all at odd times."""
+    rng, time_s = np.random.default_rng(0), np.arange(40) * 3000.0
+    orders = np.arange(40), np.append(np.arange(shared), rng.permutation(np.arange(shared, 40))), rng.permutation(40)
+    for count in (2, 3):
+        looks = np.eye(40, dtype=np.float32)[np.concatenate(orders[:count])]
+        shots = Shots.of_photos(np.arange(count).repeat(40), np.tile(time_s, count), looks, np.zeros(40 * count))
+        pairs = shortlist.look_alikes(shots)
+        chosen = shortlist.closer_look(shots, pairs, connect(shots, pairs, shots.clock))
+        assert len({*pairs.first[chosen], *pairs.second[chosen]}) in ([16] if spared and count == 2 else [60, 61])
