@@ -13,7 +13,7 @@ from ..matching import looks
 from ..matching.connections import Connection
 from ..records import DOUBTED, PlacedBy
 from ..subevents.segmentation import Timeline
-from . import anchoring, evidence, instants, methods, overruling, regrouping, strays, timeline, verdicts
+from . import anchoring, estimating, evidence, instants, methods, overruling, regrouping, strays, timeline, verdicts
 from .job import Job
 from .said import Said
 
@@ -50,12 +50,10 @@ def solve(job: Job, entries: Sequence[Entry], said: Said) -> Results:
 
 
 def _set_clocks(job: Job, found: evidence.Evidence) -> tuple[anchoring.Solved, list[Connection]]:
-    method = methods.load(job.settings.method)
-    solution, connections = method.estimate(job, found) if found.clocks else (Solution([], 0, True, None), [])
+    solution, connections = estimating.estimate(job, found)
     solution = instants.guessed(found, solution)
-    return anchoring.Solved(
-        found, *overruling.as_set(found, solution, timeline.stretches(found, solution))
-    ), connections
+    solution, stretch_of = overruling.as_set(found, solution, timeline.stretches(found, solution))
+    return anchoring.Solved(found, solution, stretch_of), connections
 
 
 def _place_the_rest(

@@ -92,7 +92,7 @@ def test_pictures_and_a_new_solution_need_no_server(shared):
     assert Image.open(catalog.local_file(catalog.query()[0].id)).format == "JPEG"
     events.decide(db, events.find(db, "Party"), "reference", "photographer")
     db.execute("DELETE FROM matches")
-    db.execute("DELETE FROM features WHERE extractor LIKE 'sift%' AND picture_id < 3")
+    db.execute("DELETE FROM features WHERE extractor LIKE 'sift%'")
     db.conn.commit()
     db.close()
     assert catalog.solve("Party").extracted

@@ -15,7 +15,7 @@ from ..job import Job
 
 class Method(Protocol):
     def estimate(self, job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
-        """Each clock's offset, and the connections between gallery ids."""
+        """Each clock's offset, and the connections between gallery ids. It is stored: see estimating.py."""
 
     def split(self, job: Job, entries: Sequence[Entry], timeline: Timeline, granularity: float) -> list[Indices]:
         """The sub-events in order of time, as indices into `entries` and `timeline`."""
