@@ -3,18 +3,20 @@
 import numpy as np
 import pytest
 
-from semsync_plugin.clocks import auto
+from semsync_plugin.clocks import auto, posterior
 from semsync_plugin.clocks.changes import Jump, Review
 from semsync_plugin.clocks.density import Density
+from semsync_plugin.clocks.posterior import Linker
 from semsync_plugin.clocks.vouching import Clock, Vouch
 from semsync_plugin.matching.shortlist import look_alikes
+from semsync_plugin.pipeline.threads import side_by_side
 from semsync_plugin.shots import Shots, Tie
 from semsync_plugin.times import DAY, HOUR, YEAR
 
 ALL = range(40)
 
 
-def solve(*cameras, seed=0, jitter_s=15, lag_s=0, pace=1, ties=()):
+def solve(*cameras, seed=0, jitter_s=15, lag_s=0, pace=1, ties=(), spread=map):
     """Each camera is (clock, offset, moments). Moments 100 apart look the same, a day later.
 
     An offset may be a function of the moment and its true time. A tie is (first shot, second shot, offset, live).
@@ -32,7 +34,7 @@ def solve(*cameras, seed=0, jitter_s=15, lag_s=0, pace=1, ties=()):
     looks /= np.linalg.norm(looks, axis=1, keepdims=True)
     shots = Shots.of_photos(clock, time_s, looks.astype(np.float32), np.full(len(rows), np.nan))
     heard = [Tie(a, b, time_s[b] + by_s - time_s[a], live) for a, b, by_s, live in ties]
-    return auto.solve(shots, look_alikes(shots), [clock for clock, _, _ in cameras], ties=heard)
+    return auto.solve(shots, look_alikes(shots), [clock for clock, _, _ in cameras], ties=heard, spread=spread)
 
 
 def summary(solution):
@@ -56,6 +58,19 @@ def test_an_offset_of_any_size_comes_back(offset_s):
 def test_a_camera_is_tied_in_through_another():
     solution = solve((PHONE, 0, range(20)), (CAMERA, 5000, range(10, 50)), (CAMERA, -YEAR, range(35, 60)))
     assert summary(solution) == [("reference", 0), ("synced", near(5000)), ("synced", near(-YEAR))]
+
+
+def test_a_long_relay_is_solved_in_waves_and_alike_on_any_number_of_cores(monkeypatch):
+    offsets_s, widths, links = [0, *(1234 * number**2 for number in range(1, 16))], [], Linker.links
+    cameras = [(CAMERA if n else PHONE, by_s, range(5 * n, 5 * n + 20)) for n, by_s in enumerate(offsets_s)]
+    monkeypatch.setattr(posterior, "_PHOTOS_A_SIDE", 40)
+    with side_by_side(3) as spread:
+        shared = solve(*cameras, spread=spread)
+    monkeypatch.setattr(Linker, "links", lambda linker, pairs: widths.append(len(pairs)) or links(linker, pairs))
+    with side_by_side(1) as spread:
+        assert solve(*cameras, spread=spread) == shared
+    assert sum(width > 1 for width in widths) > 8
+    assert summary(shared)[1:] == [("synced", pytest.approx(by_s, abs=40)) for by_s in offsets_s[1:]]
 
 
 @pytest.mark.parametrize("offset_s", [0, 5 * HOUR, 20 * YEAR])
