@@ -11,8 +11,9 @@ import numpy as np
 import torch
 
 from semsync_plugin.clocks import auto
+from semsync_plugin.clocks.affinities import Affinities
 from semsync_plugin.clocks.density import Density
-from semsync_plugin.clocks.likelihood import Affinities, Likelihood, Side
+from semsync_plugin.clocks.likelihood import Likelihood, Side
 from semsync_plugin.clocks.vouching import Clock
 from semsync_plugin.clocks.weights import FITTED, Weights
 from semsync_plugin.times import DAY, HOUR, YEAR

@@ -1,13 +1,13 @@
 """Tying clocks together: the surest link first, and then each link again in the light of all the others."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import takewhile
 from typing import TypeVar
 
 import numpy as np
 
-from .posterior import Group, Link, Linker
+from .posterior import GROSS_S, Group, Link, Linker
 
 _MIN_CONFIDENCE = 0.9  # a weaker link would lend its pictures to the wrong times
 _MIN_GUESS = 0.5  # ... but other guesses may lean on it
@@ -17,8 +17,8 @@ _CERTAIN, _AMPLE_EVIDENCE = 0.9999, 25.0
 _NEIGHBOURS = 4
 _SWEEPS = 2
 _STILL = 0.25  # a part that moves by less than this share of its uncertainty is left out of the next sweep
-_AHEAD = 8  # links at once
-_UPSET_S = 120.0  # a longer move changes the prior for all, so the parts estimated beside it are done again
+_AT_ONCE = 8  # links that are worked out side by side
+_SAME_WORD_S = 1.0
 Clocks = frozenset[int]
 _Pair = tuple[Clocks, Clocks]
 _T = TypeVar("_T")
@@ -38,7 +38,7 @@ def merge(linker: Linker, usable: list[int]) -> list[Cluster]:
         for a, b in (candidates := _candidates(linker, list(clusters))):
             if (a, b) not in ahead:
                 unknown = (pair for pair in candidates if pair not in ahead)
-                batch = list(islice(_apart(unknown, lambda pair: (pair[0] | pair[1],) * 2), _AHEAD))
+                batch = _apart(unknown, lambda pair: (pair[0] | pair[1],) * 2)
                 found = linker.links([(clusters[c].offsets_s, clusters[d].offsets_s) for c, d in batch])
                 ahead |= zip(batch, found, strict=True)
             links[a, b] = ahead[a, b]
@@ -69,13 +69,14 @@ def revisit(linker: Linker, cluster: Cluster) -> tuple[Group, dict[Clocks, Link]
     seen = {part: part.union(linker.facing(*sides(part))) for part in parts}
     for _ in range(_SWEEPS if len(parts) > 1 else 1):
         waiting = list(parts)
-        while wave := list(_apart(waiting, lambda part: (part, seen[part]))):
+        while wave := _apart(waiting, lambda part: (part, seen[part])):
             for part, link in zip(wave, linker.links([sides(part) for part in wave]), strict=True):
                 links[part] = link
                 waiting.remove(part)
                 for clock in part:
                     offsets_s[clock] += link.shift_s
-                if abs(link.shift_s) > _UPSET_S:
+                # A leap, or a move to a vouched clock's word, changes the prior for all: the rest are done again.
+                if abs(link.shift_s) > (GROSS_S if link.error else _SAME_WORD_S):
                     break
         parts = [part for part in parts if not _still(links[part])]
     return offsets_s, links
@@ -104,16 +105,18 @@ def bridge(linker: Linker, home: Group, others: list[Group]) -> list[tuple[float
     return [found[index] for index in range(len(others))]
 
 
-def _apart(items: Iterable[_T], reach: Callable[[_T], tuple[Clocks, Clocks]]) -> Iterator[_T]:
-    """In order, those that are independent of the ones taken. `reach` gives the clocks that one moves, and sees."""
+def _apart(items: Iterable[_T], reach: Callable[[_T], tuple[Clocks, Clocks]]) -> list[_T]:
+    """The first few that are independent of each other. `reach` gives the clocks that one moves, and sees."""
     moved: set[int] = set()
     seen: set[int] = set()
-    for item in items:
+    taken: list[_T] = []
+    for item in takewhile(lambda _: len(taken) < _AT_ONCE, items):
         moves, sees = reach(item)
         if moved.isdisjoint(sees) and seen.isdisjoint(moves):
             moved |= moves
             seen |= sees
-            yield item
+            taken.append(item)
+    return taken
 
 
 def _beyond_doubt(link: Link) -> bool:

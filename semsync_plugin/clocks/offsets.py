@@ -10,7 +10,7 @@ from ..matching.connections import connect
 from ..shots import Matches, Shots, Tie
 from ..times import DAY
 from . import grading, merging, reference
-from .likelihood import Affinities
+from .affinities import Affinities
 from .posterior import Group, Link, Linker
 from .status import ClockStatus, Estimate, Solution
 from .vouching import GPS_ERROR_S, Clock, Vouch, usual_zone_s

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..shots import Floats, Tie
 from . import prior
+from .affinities import Affinities
 from .density import Density
-from .likelihood import Affinities, Likelihood, Side
+from .likelihood import Likelihood, Side
 from .vouching import Clock
 
 GROSS_S = 1500.0  # an error beyond this puts a photo in the wrong part of the event

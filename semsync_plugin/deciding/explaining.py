@@ -14,8 +14,9 @@ from ..catalog.events import Event
 from ..catalog.files import Entry
 from ..catalog.placements import Placed
 from ..choices import Explanation, Pair
+from ..clocks.affinities import Affinities
 from ..clocks.density import Density
-from ..clocks.likelihood import Affinities, Likelihood, Side
+from ..clocks.likelihood import Likelihood, Side
 from ..clocks.status import ClockStatus
 from ..clocks.weights import Weights
 from ..matching import looks
