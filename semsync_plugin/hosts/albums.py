@@ -49,7 +49,7 @@ class Albums:
         for folder in [home, *existing]:
             writer.sweep(folder.path)
         found = entries.locate(rows, existing, paths)
-        if strangers := [photo for photo in photos if str(photo.id) not in found]:
+        if strangers := [photo for photo in names.credited(photos) if str(photo.id) not in found]:
             unclaimed = sorted(set(paths) - {entry.path for entry in found.values()})
             for key, entry in entries.adopt(self._place, strangers, existing, unclaimed).items():
                 found[key] = entry
@@ -119,7 +119,8 @@ class Albums:
             names.number_in(e.path.name) if e and e.album is folder and not (e.renamed or e.moved) else None
             for e in own
         ]
-        for photo, entry, number in zip(album.photos, own, names.shared_numbers(album.photos, before), strict=True):
+        photos = names.credited(album.photos)
+        for photo, entry, number in zip(photos, own, names.shared_numbers(photos, before), strict=True):
             path = folder.path / names.entry(number, photo)
             with writer.attempt(path):
                 if entry is None:

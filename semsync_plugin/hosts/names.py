@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..media.metadata import capture_stem
+from ..media.metadata import Kind, capture_stem
 from ..records import Photo
 from ..times import to_seconds
 
@@ -33,6 +35,20 @@ def entry(number: int, photo: Photo) -> str:
 
 def number_in(name: str) -> int | None:
     return int(found[1]) if (found := _NUMBERED.match(name)) else None
+
+
+def credited(photos: Sequence[Photo]) -> list[Photo]:
+    """The photos as they are named: a RAW file whose JPEG lies in another contributor's folder goes by that one."""
+    jpegs: dict[tuple[str | None, str], list[Photo]] = defaultdict(list)
+    for photo in photos if any(photo.kind == Kind.RAW for photo in photos) else ():
+        if photo.kind == Kind.PHOTO and photo.camera:
+            jpegs[photo.camera, capture_stem(photo.path)].append(photo)
+
+    def credit(raw: Photo) -> Photo:
+        owners = [jpeg.contributor for jpeg in jpegs[raw.camera, capture_stem(raw.path)] if _together(raw, jpeg)]
+        return replace(raw, contributor=owners[0]) if owners and raw.contributor not in owners else raw
+
+    return [credit(photo) if photo.kind == Kind.RAW else photo for photo in photos]
 
 
 def shared_numbers(photos: Sequence[Photo], before: Sequence[int | None]) -> list[int]:

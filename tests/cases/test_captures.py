@@ -135,7 +135,7 @@ def test_scans_that_were_all_given_one_time_are_known_to_the_day(catalog, party,
 
 
 @pytest.mark.parametrize("reference", [None, "RAW"])
-def test_top_level_raw_and_jpg_folders_are_one_camera(catalog, party, event, reference):
+def test_top_level_raw_and_jpg_folders_are_one_camera(catalog, party, event, reference, tmp_path):
     """The camera crops its JPEGs, so they do not look like copies. One of them was deleted."""
     pairs, fast = [], timedelta(minutes=95)
     (event / "RAW").mkdir()
@@ -146,9 +146,12 @@ def test_top_level_raw_and_jpg_folders_are_one_camera(catalog, party, event, ref
     pairs.pop()[1].unlink()
     for shot in shots_of(party, "guest"):
         retake(shot, event / "anna" / shot.path.name, shot.true_time, ("Nikon", "D90"))
-    (report,) = catalog.sync(event, settings=Settings(reference=reference))
+    outputs = Outputs(albums=tmp_path / "albums")
+    (report,) = catalog.sync(event, settings=Settings(reference=reference), outputs=outputs)
     files, found = by_path(catalog), offsets(catalog)
     assert all((files[raw].time, files[raw].placed_by) == (files[jpeg].time, "capture") for raw, jpeg in pairs)
     assert found["RAW"] == found["JPG"] == pytest.approx(found["anna"] - fast.total_seconds(), abs=30)
     assert (report.anchored, len(catalog.connections())) == (bool(reference), 1)
     assert not reference or found["RAW"] == 0
+    links = {link.resolve(): link for link in outputs.albums.glob("*/*/*") if link.is_symlink()}
+    assert all(links[raw].with_suffix(".jpg") == links[jpeg] for raw, jpeg in pairs)

@@ -12,6 +12,7 @@ from publishing import set_time, sidecar_time, snapshot, xmp
 
 from semsync_plugin import Catalog, ClockStatus, Outputs, Photo, Settings
 from semsync_plugin.hosts import names
+from semsync_plugin.media.metadata import Kind
 
 TIME = "2025:06:14 13:05:09"
 OWN = ("IMG_1.HEIC", "IMG_1.MOV", "IMG_2.DNG", "IMG_3.tif")
@@ -89,3 +90,16 @@ def test_only_the_halves_of_one_capture_share_a_number():
     assert names.shared_numbers(photos, [None] * 7) == [100, 200, 100, 300, 400, 400, 500]
     assert names.shared_numbers(photos[:3], [None, 700, 350]) == [350, 700, 350]
     assert names.shared_numbers([photo("a.jpg", 0), photo("a.dng", 900)], [None, None]) == [100, 200]
+
+
+def test_a_raw_file_is_named_after_another_folder_only_for_its_own_jpeg():
+    def photo(who, name, second=0, camera="Box"):
+        time, kind = datetime(2025, 6, 14) + timedelta(seconds=second), Kind.RAW if "dng" in name else Kind.PHOTO
+        return Photo(0, Path(name), "", who, camera, time, time, ClockStatus.TRUSTED, kind)
+
+    def credit(*others):
+        return names.credited([photo("RAW", "a.dng"), *others])[0].contributor
+
+    assert credit(photo("JPG", "A.JPG", 1)) == "JPG"
+    assert credit(photo("ben", "a.jpg"), photo("RAW", "a.jpg")) == "RAW"  # ben was given a copy
+    assert credit(photo("JPG", "a.jpg", 900), photo("JPG", "b.jpg"), photo("ben", "a.jpg", camera="Other")) == "RAW"
