@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing.synchronize import Event
 from pathlib import Path
 
 import click
@@ -30,9 +31,10 @@ _PROCESSES = multiprocessing.get_context("forkserver")  # torch is imported once
 _PROCESSES.set_forkserver_preload(["semsync_plugin.pipeline." + name for name in ("run", "watcher", "methods.auto")])
 
 
-def watch(home: Path, copies: bool, events: bool) -> None:
+def watch(home: Path, copies: bool, events: bool, opened: Event) -> None:
     logging.disable()
     with Catalog(home / "catalog.db") as catalog:
+        opened.set()
         timing = Timing(settle_s=0.04, max_wait_s=0.2, scan_every_s=0.2, events=events)
         catalog.watch(home / "uploads", each=True, outputs=Outputs(home / "albums", copies, True), timing=timing)
 
@@ -48,7 +50,8 @@ class Round:
         self.start()
 
     def start(self) -> None:
-        self.watcher = _PROCESSES.Process(target=watch, args=(self.home, self.copies, self.events))
+        self.opened = _PROCESSES.Event()
+        self.watcher = _PROCESSES.Process(target=watch, args=(self.home, self.copies, self.events, self.opened))
         self.watcher.start()
 
     def stop(self) -> None:
@@ -107,8 +110,7 @@ class Round:
 
     def full_disk(self) -> None:
         self.until_it_writes() if self.rng.random() < 0.5 else self.upload(2)
-        while not (self.home / "catalog.db.lock").exists():  # a watcher that cannot open its catalog rightly gives up
-            time.sleep(0.01)
+        assert self.opened.wait(_PATIENCE_S)  # a watcher that cannot open its catalog rightly gives up
         with self._ballast() if self.real_disk else self._size_limit():
             self.pause()
 
