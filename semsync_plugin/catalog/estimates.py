@@ -24,6 +24,7 @@ def load(db: Database, event: Event, digest: str) -> tuple[Solution, list[Connec
 
 
 def save(db: Database, event: Event, digest: str, solution: Solution, connections: Sequence[Connection]) -> None:
+    """One that is saved again counts as the newest."""
     fields = vars(solution) | {
         "estimates": list(map(vars, solution.estimates)),
         "split_off": list(solution.split_off.items()),
@@ -31,7 +32,7 @@ def save(db: Database, event: Event, digest: str, solution: Solution, connection
     }
     data = json.dumps([fields, [list(vars(own).values()) for own in connections]], default=lambda scalar: scalar.item())
     with writing(db):
-        db.execute("INSERT INTO estimates (event_id, digest, data) VALUES (?, ?, ?)", [event.id, digest, data])
+        db.execute("REPLACE INTO estimates (event_id, digest, data) VALUES (?, ?, ?)", [event.id, digest, data])
         db.execute(
             """DELETE FROM estimates
             WHERE id IN (SELECT id FROM estimates WHERE event_id = ? ORDER BY id DESC LIMIT -1 OFFSET ?)""",

@@ -15,10 +15,10 @@ from .job import Job
 def estimate(job: Job, evidence: Evidence) -> tuple[Solution, list[Connection]]:
     if not evidence.clocks:
         return Solution([], 0, True, None), []
-    if not (found := estimates.load(job.db, job.event, digest := _digest(job, evidence))):
-        found = methods.load(job.settings.method).estimate(job, evidence)
-        if job.complete:
-            estimates.save(job.db, job.event, digest, *found)
+    digest = _digest(job, evidence)
+    found = estimates.load(job.db, job.event, digest) or methods.load(job.settings.method).estimate(job, evidence)
+    if job.complete:
+        estimates.save(job.db, job.event, digest, *found)
     return found
 
 

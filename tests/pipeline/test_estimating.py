@@ -28,7 +28,7 @@ def test_only_what_touches_the_evidence_sets_the_clocks_again(catalog, folder):
 
     guest = clock_of(catalog, "guest")
     pair = catalog.explain(guest.id).pairs[0]
-    for choice in (SetOffset(guest.id, 7200), RejectMatch(pair.file, pair.other)):
+    for choice in (*(SetOffset(guest.id, 3600 * hours) for hours in range(4)), RejectMatch(pair.file, pair.other)):
         assert deciding(choice)
         assert not estimated(lambda progress: catalog.take_back(catalog.decisions()[-1].id, progress))
         assert (catalog.clocks(), catalog.connections()) == before
